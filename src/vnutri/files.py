@@ -1,0 +1,57 @@
+"""Reading users' text files, writing files safely, and the cache folder."""
+
+import os
+import uuid
+from pathlib import Path
+
+from platformdirs import user_cache_path
+
+from vnutri.errors import InputError, VNutriError
+
+StrPath = str | os.PathLike[str]
+MAX_TEXT_BYTES = 20_000_000
+
+
+def cache_dir() -> Path:
+    return Path(os.environ.get("VNUTRI_CACHE") or user_cache_path("vnutri"))
+
+
+def require_file(path: Path, error: type[VNutriError] = InputError) -> None:
+    """Refuse anything but a regular, readable, non-empty local file."""
+    if not os.path.exists(path):
+        raise error(f"{path}: no such file")
+    if not path.is_file():
+        raise error(f"{path}: not a regular file")
+    if not os.access(path, os.R_OK):
+        raise error(f"{path}: no permission to read it")
+    if path.stat().st_size == 0:
+        raise error(f"{path}: the file is empty")
+
+
+def read_text(path: Path, max_bytes: int = MAX_TEXT_BYTES) -> str:
+    from charset_normalizer import from_bytes
+
+    require_file(path)
+    if path.stat().st_size > max_bytes:
+        raise InputError(f"{path}: larger than the limit of {max_bytes / 1e6:g} MB")
+    text = from_bytes(path.read_bytes(), cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
+    if text is None:
+        raise InputError(f"{path}: not a text file; save it as UTF-8 text")
+    return str(text)
+
+
+def write_atomically(path: Path, content: str | bytes) -> None:
+    """Replace `path` in one step, so that a crash leaves the old file or the new one."""
+    draft = path.parent / f".{uuid.uuid4().hex}.tmp"
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        try:
+            with draft.open("wb") as file:
+                file.write(content.encode() if isinstance(content, str) else content)
+                file.flush()
+                os.fsync(file.fileno())
+            draft.replace(path)
+        finally:
+            draft.unlink(missing_ok=True)
+    except OSError as error:
+        raise InputError(f"{path}: cannot be written ({error.strerror})") from error

@@ -1,0 +1,1 @@
+"""The food table, ingredient phrases, units and typical amounts. Knows no video."""

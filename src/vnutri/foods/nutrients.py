@@ -1,0 +1,16 @@
+"""The nutrients that vnutri reports, in the order used by every table and vector."""
+
+MAIN_NUTRIENTS = ("kcal", "protein_g", "fat_g", "carbs_g")
+NUTRIENTS = (*MAIN_NUTRIENTS, "fibre_g", "sugar_g", "saturated_fat_g", "sodium_mg")
+LABELS = dict(
+    zip(
+        NUTRIENTS,
+        ("Energy", "Protein", "Fat", "Carbohydrate", "Fibre", "Sugars", "Saturated fat", "Sodium"),
+        strict=True,
+    )
+)
+KJ_PER_KCAL = 4.184
+
+
+def unit_of(nutrient: str) -> str:
+    return nutrient.rpartition("_")[2]

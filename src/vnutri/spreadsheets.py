@@ -1,0 +1,98 @@
+"""The one reader of CSV files that users make: own foods, manifests and weighed records."""
+
+import csv
+import io
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from vnutri.errors import InputError
+from vnutri.files import read_text
+
+_DELIMITERS = ",;\t|"
+_MAX_LINES_ABOVE_HEADER = 20
+_BLANKS = {"", "-", "na", "n/a", "#n/a", "null", "none", "nan"}
+
+
+@dataclass(frozen=True)
+class Row:
+    """A row's cells by column name, and where it stands, for messages."""
+
+    where: str
+    cells: Mapping[str, str]
+
+    def error(self, cause: str) -> InputError:
+        return InputError(f"{self.where}: {cause}")
+
+    def text(self, column: str) -> str:
+        return self.cells.get(column, "")
+
+    def required_text(self, column: str) -> str:
+        if not self.text(column):
+            raise self.error(f"{column} is empty")
+        return self.text(column)
+
+    def number(self, column: str) -> float | None:
+        """A number of zero or more, with a decimal point or comma. None for a blank cell."""
+        cell = self.text(column)
+        if cell.lower() in _BLANKS:
+            return None
+        if re.fullmatch(r"[1-9]\d{0,2},\d{3}", cell):
+            raise self.error(
+                f"{column} {cell!r} is ambiguous; write {cell.replace(',', '')} or "
+                f"{cell.replace(',', '.')}"
+            )
+        if not re.fullmatch(r"\+?(\d{1,15}[.,]?\d*|[.,]\d+)([eE][-+]?\d{1,2})?", cell):
+            raise self.error(f"{column} {cell!r} is not a plain number of zero or more")
+        return float(cell.replace(",", "."))
+
+    def required_number(self, column: str) -> float:
+        number = self.number(column)
+        if number is None:
+            raise self.error(f"{column} is empty")
+        return number
+
+
+def read_rows(
+    path: Path, required: Sequence[str], optional: Sequence[str] = ()
+) -> list[Row]:
+    """Read the rows under the first line that names every required column.
+
+    The header settles the separator. Letter case, spacing and punctuation in it do not matter.
+    """
+    lines = io.StringIO(read_text(path), newline=None).readlines()
+    known = {_column_key(column): column for column in (*required, *optional)}
+    try:
+        for above, line in enumerate(lines[:_MAX_LINES_ABOVE_HEADER]):
+            for delimiter in _DELIMITERS:
+                (names,) = csv.reader([line], delimiter=delimiter, skipinitialspace=True)
+                columns = [known.get(_column_key(name)) for name in names]
+                if set(required) <= set(columns):
+                    return _rows(path, lines, above, delimiter, columns)
+    except csv.Error as error:
+        raise InputError(f"{path}: not a CSV file ({error})") from error
+    raise InputError(f"{path}: no header line with the columns {', '.join(required)}")
+
+
+def _column_key(name: str) -> str:
+    return re.sub(r"[\W_]", "", name.lower())
+
+
+def _rows(
+    path: Path, lines: list[str], above: int, delimiter: str, columns: list[str | None]
+) -> list[Row]:
+    if twice := [column for column in columns if column and columns.count(column) > 1]:
+        raise InputError(f"{path}: the column {twice[0]} appears twice")
+    reader = csv.reader(lines[above + 1 :], delimiter=delimiter, skipinitialspace=True)
+    rows = []
+    for raw in reader:
+        cells = [" ".join(cell.split()) for cell in raw]
+        named = {column: cell for column, cell in zip(columns, cells, strict=False) if column}
+        row = Row(f"{path}, line {above + 1 + reader.line_num}", named)
+        if any(cells[len(columns) :]):
+            raise row.error("more cells than the header has; put quotes round a cell with a comma")
+        is_header = all(_column_key(cell) == _column_key(name) for name, cell in named.items())
+        if any(cells) and not is_header:
+            rows.append(row)
+    return rows
