@@ -38,7 +38,9 @@ def choose_portions(description: str, measures: list[tuple[str, float]]) -> dict
     """Reduce SR28's free-text measures, in its own order, to grams for each unit we know."""
 
     def first(word: str) -> float | None:
-        return next((g for text, g in measures if re.match(rf"{re.escape(word)}\b", text)), None)
+        """The first measure that starts with the word; the medium one if it comes in sizes."""
+        found = [(text, g) for text, g in measures if re.match(rf"{re.escape(word)}\b", text)]
+        return min(found, key=lambda measure: "medium" not in measure[0])[1] if found else None
 
     portions = {unit: grams for unit in NAMED_PORTIONS if (grams := first(unit))}
     cups = [grams * per_cup for unit, per_cup in PER_CUP.items() if (grams := first(unit))]

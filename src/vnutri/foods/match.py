@@ -43,6 +43,8 @@ def with_state(match: Match, line: Words, start: int, table: FoodTable) -> Match
     around = tuple("" if i in own_words else word for i, word in enumerate(line))
     for place, text in (("anywhere", around), ("before_name", line[:start])):
         for state in [span.value for span in find_names(text, _state_cues(place), longest=2)]:
+            if words(match.food.name)[: len(state)] == state:
+                return match
             for name in (match.said, words(match.food.name), words(match.food.family)):
                 if food := table.by_words.get(state + name):
                     return replace(match, food=_keeping_size(food, match.food))

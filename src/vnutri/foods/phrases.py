@@ -19,7 +19,7 @@ MAX_LINE_CHARS = 1000
 _BULLET = re.compile(r"^(?:[-*•·▪▢□☐◦‣>✓✔]+ ?|\( ?x? ?\) |\d{1,2}[.)] (?=\D|\d))+")
 _GARNISH = re.compile(
     r"\b(to taste|to season|garnish\w*|to serve|for serving|to decorate|to finish|optional|"
-    r"a little|a bit|(for|to) (the )?(dust|greas|brush|drizzl|sprinkl|top|decorat|roll|pan)\w*)\b"
+    r"toppings?|a little|a bit|(for|to) (the )?(dust|greas|brush|drizzl|sprinkl|top|decorat|roll|pan)\w*)\b"
 )
 _THICKNESS = re.compile(
     r"(\d/\d|[\d.]+)(-? ?(to|by|x)-? ?[\d./]+)?[- ]?(inch|cm)[- ](thick|long|wide|diameter)\b"

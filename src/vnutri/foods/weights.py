@@ -133,6 +133,9 @@ def _weigh_standard(text: str, first: Measure, rest: list[Measure], food: Food) 
 def _weigh_items(text: str, first: Measure, rest: list[Measure], food: Food) -> Amount | None:
     """A phrase that counts things: "2 onions (300 g)", "2 x 400 g tins", "1 (14 oz) can"."""
     by_count = weigh(first, food)
+    if by_count and rest and re.fullmatch(r" (plus|\+) ", text[first.end : rest[0].start]):
+        more = weigh(rest[0], food)
+        return by_count + more if more else by_count
     sizes = [m for m in rest if m.unit and m.unit.is_standard]
     sizes = [m for m in sizes if not re.search(r"\b(or|plus|with|in|from)\b", text[: m.start])]
     if not sizes:
@@ -188,7 +191,7 @@ def _edible_share(text: str, measures: list[Measure], food: Food) -> tuple[float
         return portions["bones"], 0.08
     if any(_says_drained_weight(text, measure) for measure in measures):
         return 1.0, 0.0
-    in_liquid = re.search(r"\b(cans?|tins?|jars?)\b", text)
+    in_liquid = re.search(r"\b(cans?|tins?|jars?|canned|tinned)\b", text)
     is_drained = re.search(r"(?<!not )\bdrained", text) and food.family != "tomato"
     if in_liquid and (is_drained or _DRAINED_FOODS.match(food.name)):
         return (0.8 if food.kind == "fish" else _DRAINED_SHARE), 0.08

@@ -1,0 +1,1 @@
+"""The itemised and learned estimators, and the Estimate that both return."""

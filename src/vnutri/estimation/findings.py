@@ -1,0 +1,82 @@
+"""The two inputs of an estimate: what was found, and what the user corrected."""
+
+import math
+from dataclasses import dataclass, field
+from typing import Literal
+
+from vnutri.errors import InputError
+from vnutri.evidence.observation import Observation
+from vnutri.foods.table import Food
+from vnutri.foods.weights import Amount
+from vnutri.selection.keyframes import Keyframe
+
+Setting = Literal["list", "home", "edited", "plate"]
+"""A written list, a cook filmed as it happened, an edited recipe video, or a photo of a plate."""
+MAX_SERVINGS = 1000
+MAX_GRAMS = 1_000_000
+
+
+@dataclass(frozen=True)
+class Regression:
+    """Totals that a fitted model gave directly: the plate head, or the learned estimator."""
+
+    estimator: str
+    totals: dict[str, tuple[float, float, float]]
+    """Value, low and high for each main nutrient."""
+
+
+@dataclass(frozen=True)
+class Findings:
+    """All that the sources found. No network is needed from here on."""
+
+    setting: Setting
+    observations: tuple[Observation, ...] = ()
+    dish_chances: dict[str, float] = field(default_factory=dict)
+    """What the title or the final frame says the dish is. May add up to less than one."""
+    title: str | None = None
+    servings: float | None = None
+    """Given by the user or stated in the recipe or video. Never guessed."""
+    files: tuple[str, ...] = ()
+    """Names only, without folders."""
+    start_s: float = 0.0
+    duration_s: float | None = None
+    keyframes: tuple[Keyframe, ...] = ()
+    final_time_s: float | None = None
+    regression: Regression | None = None
+    ruled_out: tuple[str, ...] = ()
+    """Families of food that the cook said are not in the dish."""
+    not_understood: tuple[str, ...] = ()
+    passed_over: tuple[str, ...] = ()
+    warnings: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Edit:
+    """A change to one row. Whatever is None stays as found."""
+
+    food: Food | None = None
+    amount: Amount | None = None
+    amount_text: str = ""
+    status: Literal["counted", "discarded", "removed"] | None = None
+
+
+@dataclass(frozen=True)
+class Corrections:
+    rows: dict[str, Edit] = field(default_factory=dict)
+    """By the row's id. An edit with a food and an id that no row has adds that food."""
+    title: str | None = None
+    final_time_s: float | None = None
+    servings: float | None = None
+    cooked_weight_g: float | None = None
+    eaten: float | None = None
+    eaten_unit: Literal["percent", "servings", "g"] = "percent"
+
+    def __post_init__(self) -> None:
+        require_positive("servings", self.servings, MAX_SERVINGS)
+        require_positive("the cooked weight", self.cooked_weight_g, MAX_GRAMS)
+        require_positive("the portion eaten", self.eaten, MAX_GRAMS)
+
+
+def require_positive(name: str, value: float | None, most: float) -> None:
+    if value is not None and not (math.isfinite(value) and 0.01 <= value <= most):
+        raise InputError(f"{name} must be a number from 0.01 to {most:,}, not {value:g}")

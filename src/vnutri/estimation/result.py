@@ -1,0 +1,188 @@
+"""The Estimate that both estimators return."""
+
+from dataclasses import asdict, dataclass, replace
+from typing import Any, Literal
+
+from vnutri.estimation.findings import Corrections, Findings
+from vnutri.estimation.rows import Status
+from vnutri.evidence.observation import Source
+from vnutri.foods.nutrients import KJ_PER_KCAL
+from vnutri.foods.table import TABLE_VERSION
+from vnutri.selection.keyframes import Keyframe
+
+FORMAT = 1
+AmountSource = Literal["user", "recipe", "scale", "caption", "speech", "typical"]
+
+
+@dataclass(frozen=True)
+class Range:
+    """A best value, and the bounds of an 80% range."""
+
+    value: float
+    low: float
+    high: float
+    at_least: bool = False
+    """True if some ingredient has no value for this nutrient, and so is missing from the sum."""
+
+    def times(self, factor: float) -> "Range":
+        return replace(self, value=self.value * factor, low=self.low * factor, high=self.high * factor)
+
+    def to_dict(self) -> dict[str, Any]:
+        numbers = {"value": self.value, "low": self.low, "high": self.high}
+        rounded: dict[str, Any] = {name: round(number, 2) for name, number in numbers.items()}
+        return rounded | ({"at_least": True} if self.at_least else {})
+
+
+Nutrition = dict[str, Range | None]
+"""By nutrient: kcal, protein_g, fat_g, carbs_g and the rest. None is unknown."""
+
+
+@dataclass(frozen=True)
+class Ingredient:
+    id: str
+    name: str
+    grams: Range
+    amount_source: AmountSource
+    evidence: tuple[Source, ...]
+    """Empty for an ingredient that was inferred from the dish but never observed."""
+    time_s: float | None
+    confidence: float
+    nutrients: dict[str, float | None]
+    status: Status
+    food_source: str
+    food_description: str
+    quotes: tuple[str, ...]
+    notes: tuple[str, ...]
+    changes: tuple[str, ...]
+
+    @property
+    def kcal(self) -> float:
+        return self.nutrients["kcal"] or 0.0
+
+    def to_dict(self) -> dict[str, Any]:
+        nutrients = {name: v if v is None else round(v, 2) for name, v in self.nutrients.items()}
+        return asdict(self) | {"grams": self.grams.to_dict(), "nutrients": nutrients}
+
+
+@dataclass(frozen=True)
+class FinalDish:
+    time_s: float | None
+    name: str | None
+
+
+@dataclass(frozen=True)
+class Question:
+    id: str
+    """The id of the ingredient that it is about."""
+    text: str
+    narrows: float
+    """The share of the doubt about the energy that an answer would remove."""
+
+
+@dataclass(frozen=True)
+class Estimate:
+    total: Nutrition | None
+    """The whole dish, or for a photo the one plate. None if no food was found."""
+    ingredients: tuple[Ingredient, ...]
+    left_out: tuple[Ingredient, ...]
+    """Discarded, removed by the user, or in the video but not in the written recipe."""
+    final_dish: FinalDish | None
+    questions: tuple[Question, ...]
+    warnings: tuple[str, ...]
+    findings: Findings
+    corrections: Corrections
+
+    @property
+    def duration_s(self) -> float | None:
+        return self.findings.duration_s
+
+    @property
+    def keyframes(self) -> tuple[Keyframe, ...]:
+        return self.findings.keyframes
+
+    @property
+    def servings(self) -> float | None:
+        return self.corrections.servings or self.findings.servings
+
+    @property
+    def title(self) -> str:
+        named = self.corrections.title or self.findings.title
+        return named or (self.final_dish and self.final_dish.name) or "unnamed dish"
+
+    @property
+    def scope(self) -> str:
+        """What `total` is the total of."""
+        return "one plate" if self.findings.setting == "plate" else "whole dish"
+
+    @property
+    def estimator(self) -> str:
+        return self.findings.regression.estimator if self.findings.regression else "itemised"
+
+    @property
+    def per_serving(self) -> Nutrition | None:
+        return self._part(self.servings and 1 / self.servings)
+
+    @property
+    def per_100g(self) -> Nutrition | None:
+        """Per 100 g of the cooked dish, if the user has weighed it."""
+        return self._part(self.corrections.cooked_weight_g and 100 / self.corrections.cooked_weight_g)
+
+    @property
+    def eaten_share(self) -> float | None:
+        whole = {"percent": 100, "servings": self.servings, "g": self.corrections.cooked_weight_g}
+        eaten, of = self.corrections.eaten, whole[self.corrections.eaten_unit]
+        return eaten / of if eaten and of else None
+
+    @property
+    def eaten(self) -> Nutrition | None:
+        return self._part(self.eaten_share)
+
+    def _part(self, share: float | None) -> Nutrition | None:
+        if self.total is None or not share:
+            return None
+        return {name: value and value.times(share) for name, value in self.total.items()}
+
+    def to_dict(self) -> dict[str, Any]:
+        """What `--json` prints. docs/results.md describes every key."""
+        return _as_json(
+            {
+                "format": FORMAT,
+                "food_table": TABLE_VERSION,
+                "estimator": self.estimator,
+                "title": self.title,
+                "scope": self.scope,
+                "duration_s": self.duration_s,
+                "servings": self.servings,
+                "total": _nutrition_dict(self.total),
+                "per_serving": _nutrition_dict(self.per_serving),
+                "per_100g": _nutrition_dict(self.per_100g),
+                "eaten": _nutrition_dict(self.eaten),
+                "ingredients": [row.to_dict() for row in self.ingredients],
+                "left_out": [row.to_dict() for row in self.left_out],
+                "not_understood": self.findings.not_understood,
+                "keyframes": [asdict(keyframe) for keyframe in self.keyframes],
+                "final_dish": self.final_dish and asdict(self.final_dish),
+                "questions": [asdict(question) for question in self.questions],
+                "warnings": self.warnings,
+                "findings": asdict(self.findings),
+                "corrections": asdict(self.corrections),
+            }
+        )
+
+
+def kilojoules(nutrition: Nutrition) -> Range | None:
+    return nutrition["kcal"] and nutrition["kcal"].times(KJ_PER_KCAL)
+
+
+def _nutrition_dict(nutrition: Nutrition | None) -> dict[str, Any] | None:
+    if nutrition is None:
+        return None
+    with_kj = nutrition | {"kj": kilojoules(nutrition)}
+    return {name: value and value.to_dict() for name, value in with_kj.items()}
+
+
+def _as_json(value: Any) -> Any:
+    """Tuples as lists, so that the result equals what a reader of the JSON gets."""
+    if isinstance(value, dict):
+        return {key: _as_json(item) for key, item in value.items()}
+    return [_as_json(item) for item in value] if isinstance(value, tuple | list) else value

@@ -1,0 +1,131 @@
+"""Reconciling observations into one row for each ingredient."""
+
+import math
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import reduce
+from operator import add
+from typing import Literal
+
+from vnutri.estimation.findings import Edit
+from vnutri.evidence.observation import SOURCES, Observation, Source
+from vnutri.foods.phrases import Role
+from vnutri.foods.table import Food
+from vnutri.foods.weights import Amount
+
+Status = Literal["counted", "discarded", "unlisted", "removed"]
+"""`unlisted` is in the video but not in the written recipe. Only `counted` rows are added up."""
+_CONFLICT_RATIO = 1.25
+
+
+@dataclass(frozen=True)
+class Row:
+    id: str
+    """The name of the food as found. It stays when the user swaps the food."""
+    food: Food
+    confidence: float
+    evidence: tuple[Source, ...] = ()
+    time_s: float | None = None
+    stated: Amount | None = None
+    stated_by: Source | None = None
+    role: Role = "ingredient"
+    status: Status = "counted"
+    quotes: tuple[str, ...] = ()
+    notes: tuple[str, ...] = ()
+    changes: tuple[str, ...] = field(default=())
+
+
+def reconcile(observations: Sequence[Observation]) -> list[Row]:
+    rows = [_row(name, group) for name, group in _group(observations).items()]
+    if any("recipe" in row.evidence for row in rows):
+        return [row if "recipe" in row.evidence else replace(row, status="unlisted") for row in rows]
+    return rows
+
+
+def _group(observations: Sequence[Observation]) -> dict[str, list[Observation]]:
+    """Trusted and specific names make the rows. A vaguer mention of the same family joins one:
+    "cheese" joins parmesan, and so does any cheese that was merely seen."""
+
+    def order(seen: Observation) -> tuple[bool, bool, bool]:
+        is_vague = seen.source != "recipe" and seen.food.name == seen.food.family
+        return seen.source == "sight", seen.source != "recipe", is_vague
+
+    groups: dict[str, list[Observation]] = {}
+    for seen in sorted(observations, key=order):
+        name = seen.food.name + (" for frying" if seen.role == "frying" else "")
+        kin = [key for key, group in groups.items() if group[0].food.family == seen.food.family]
+        if name not in groups and kin and seen.source != "recipe":
+            listed = [key for key in kin if groups[key][0].source == "recipe"]
+            is_own_addition = seen.amount and all(
+                any(o.amount and o.source == seen.source for o in groups[key]) for key in kin
+            )
+            if listed or seen.source == "sight" or (order(seen)[2] and not is_own_addition):
+                name = min(listed or kin, key=lambda key: _apart_s(groups[key][0], seen))
+        groups.setdefault(name, []).append(seen)
+    return groups
+
+
+def _apart_s(one: Observation, other: Observation) -> float:
+    return abs((one.time_s or 0.0) - (other.time_s or 0.0))
+
+
+def _row(name: str, group: list[Observation]) -> Row:
+    by_source = {s: own for s in SOURCES if (own := [o for o in group if o.source == s])}
+    amounts = {
+        source: reduce(add, stated)
+        for source, own in by_source.items()
+        if (stated := [o.amount for o in own if o.amount])
+    }
+    best = next(iter(amounts), None)
+    notes = [f"{o.text!r}: {o.doubt}" for o in group if o.doubt]
+    stated = amounts.pop(best) if best else None
+    for source, other in amounts.items():
+        assert stated is not None
+        if max(stated.grams, other.grams) > _CONFLICT_RATIO * min(stated.grams, other.grams):
+            notes.append(f"the {best} gives {stated.grams:.0f} g, the {source} {other.grams:.0f} g")
+            stated = stated.times(1, 0.1)
+        elif stated.spread and other.spread:
+            stated = replace(stated, spread=(stated.spread**-2 + other.spread**-2) ** -0.5)
+    roles = {o.role for o in group if o.source != "sight"}
+    role: Role = next((r for r in ("frying", "ingredient", "garnish") if r in roles), "ingredient")
+    timed = [o for o in group if o.time_s is not None]
+    return Row(
+        id=name,
+        food=group[0].food,
+        confidence=1 - math.prod(1 - max(o.confidence for o in own) for own in by_source.values()),
+        evidence=tuple(by_source),
+        time_s=min(timed, key=lambda o: (o.source != best, o.source != "sight")).time_s
+        if timed
+        else None,
+        stated=stated,
+        stated_by=best,
+        role=role,
+        status="discarded" if "discarded" in roles else "counted",
+        quotes=tuple(dict.fromkeys(o.text for o in group if o.text)),
+        notes=tuple(notes),
+    )
+
+
+def apply_edits(rows: Iterable[Row], edits: Mapping[str, Edit]) -> list[Row]:
+    by_id = {row.id: row for row in rows}
+    for row_id, edit in edits.items():
+        if row_id not in by_id and edit.food:
+            by_id[row_id] = Row(row_id, edit.food, 1.0, changes=("added",))
+        if row_id in by_id:
+            by_id[row_id] = _edited(by_id[row_id], edit)
+    return list(by_id.values())
+
+
+def _edited(row: Row, edit: Edit) -> Row:
+    changes = list(row.changes)
+    if edit.food and edit.food.name != row.food.name:
+        changes.append(f"was {row.food.name}")
+        row = replace(row, food=edit.food)
+    if edit.amount:
+        was = f"{row.stated.grams:.0f} g from the {row.stated_by}" if row.stated else "typical"
+        changes.append(f"amount set to {edit.amount_text or f'{edit.amount.grams:g} g'} (was {was})")
+        row = replace(row, stated=edit.amount, stated_by="user", role="ingredient")
+    if edit.status and edit.status != row.status:
+        changes.append(edit.status)
+        row = replace(row, status=edit.status)
+    return replace(row, confidence=1.0, evidence=("user", *row.evidence), changes=tuple(changes))

@@ -1,0 +1,52 @@
+"""What probably went in unseen, given the dish."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from vnutri.estimation.findings import Findings
+from vnutri.estimation.rows import Row
+from vnutri.foods.typical import Floats, families, typical
+
+LIKELY = 0.4
+# Where the cook names the ingredients aloud or on screen, few go in without a word.
+_UNSAID_ODDS, _NAMED_IN_FULL = 0.15, 6
+_FATS = ("oil", "butter", "ghee", "margarine", "lard", "shortening")
+_ENERGY_MISSED = {"home": 0.3, "edited": 0.15}
+
+
+def infer_rows(rows: Sequence[Row], chances: Floats, findings: Findings) -> list[Row]:
+    """Rows for the likely foods of the dish that no source observed."""
+    if not _is_open_ended(rows, findings) or findings.final_time_s is None:
+        return []
+    odds = _unsaid_odds(rows)
+    known = {row.food.family for row in rows} | set(findings.ruled_out)
+    usual = dict(zip(families(), chances @ typical().presence, strict=True))
+    likely = {family: p * odds / (p * odds + 1 - p) for family, p in usual.items()}
+    # Recipes are split between butter and oil, yet nearly all have one or the other.
+    if known.isdisjoint(_FATS):
+        any_fat = 1 - np.prod([1 - usual[fat] for fat in _FATS])
+        likely[max(_FATS, key=lambda fat: usual[fat])] = any_fat * odds / (any_fat * odds + 1 - any_fat)
+    inferred = []
+    for family, chance in sorted(likely.items(), key=lambda item: -item[1]):
+        if chance >= LIKELY and family not in known and family != "water":
+            food = typical().usual_variety(family, chances)
+            inferred.append(Row(food.name, food, float(chance)))
+    return inferred
+
+
+def unseen_share(rows: Sequence[Row], findings: Findings) -> float:
+    """The energy expected in foods that no row lists, as a share of the rows' own."""
+    if not _is_open_ended(rows, findings):
+        return len(findings.not_understood) / max(len(rows), 1)
+    return _ENERGY_MISSED[findings.setting] * _unsaid_odds(rows)
+
+
+def _is_open_ended(rows: Sequence[Row], findings: Findings) -> bool:
+    has_list = any("recipe" in row.evidence for row in rows)
+    return findings.setting in _ENERGY_MISSED and not has_list
+
+
+def _unsaid_odds(rows: Sequence[Row]) -> float:
+    named = sum(not {"speech", "caption"}.isdisjoint(row.evidence) for row in rows)
+    return float(_UNSAID_ODDS ** min(1.0, named / _NAMED_IN_FULL))

@@ -1,0 +1,1 @@
+"""Sight, speech, captions, scale and written recipes. Each yields observations."""

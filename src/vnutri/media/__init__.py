@@ -1,0 +1,1 @@
+"""Files in; timestamped frames and sound out. The only place that decodes."""

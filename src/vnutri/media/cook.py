@@ -1,0 +1,89 @@
+"""Several files as one timeline."""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from vnutri.clock import format_time
+from vnutri.errors import InputError, MediaError
+from vnutri.media.frame import Frame
+from vnutri.media.photo import read_photo
+from vnutri.media.video import Video, require_hours
+
+
+@dataclass(frozen=True)
+class Part:
+    video: Video
+    offset_s: float
+
+
+class Cook:
+    """Videos end to end, and photos of the finished dish.
+
+    Times count from the start of the first video, also when only a stretch is read.
+    """
+
+    def __init__(
+        self, paths: Sequence[Path], start_s: float | None = None, end_s: float | None = None
+    ) -> None:
+        self.paths = paths
+        self.parts: list[Part] = []
+        self.photo_paths: list[Path] = []
+        length_s = 0.0
+        for path in paths:
+            if read_photo(path):
+                self.photo_paths.append(path)
+            else:
+                self.parts.append(Part(Video(path), length_s))
+                length_s += self.parts[-1].video.duration_s
+                require_hours(path, length_s)
+        self.start_s = start_s or 0.0
+        self.end_s = min(length_s, math.inf if end_s is None else end_s)
+        if not (self.start_s >= 0 and (end_s is None or end_s > self.start_s)):
+            raise InputError(f"{paths[0]}: the stretch must start at 0 or later, before its end")
+        if self.start_s and self.start_s >= length_s:
+            raise InputError(
+                f"{paths[0]}: the stretch starts at {format_time(self.start_s)}, but the footage "
+                f"ends at {format_time(length_s)}"
+            )
+
+    @property
+    def duration_s(self) -> float:
+        return self.end_s - self.start_s
+
+    def frames(self, times_s: ArrayLike, slack_s: float = 0.0) -> Iterator[Frame]:
+        """The frames nearest the given times, in order. See `Video.frames`."""
+        times = np.asarray(times_s, dtype=float)
+        times = times[(times >= self.start_s) & (times <= self.end_s)]
+        # Slack must not reach out of the stretch.
+        edge = (times - slack_s < self.start_s) | (times + slack_s > self.end_s)
+        slack = np.where(edge, 0.0, slack_s)
+        for part in self.parts:
+            local = times - part.offset_s
+            inside = (local > -1e-6) & (local < part.video.duration_s - 1e-6)
+            if inside.any():
+                for frame in part.video.frames(local[inside], slack[inside]):
+                    yield replace(frame, time_s=round(frame.time_s + part.offset_s, 6))
+
+    def every(self, interval_s: float, slack_s: float = 0.0) -> Iterator[Frame]:
+        """One frame from the middle of each interval. Fails if none can be decoded."""
+        count = max(1, round(self.duration_s / interval_s))
+        step_s = self.duration_s / count
+        frame = None
+        for frame in self.frames(self.start_s + step_s * (np.arange(count) + 0.5), slack_s):
+            yield frame
+        if frame is None and self.parts:
+            raise MediaError(f"{self.parts[0].video.path}: no frame could be decoded")
+
+    def photos(self) -> Iterator[Frame]:
+        """The photos, which stand at the end of the timeline."""
+        for path in self.photo_paths:
+            if picture := read_photo(path):
+                yield Frame(self.end_s, picture)
+
+    def warnings(self) -> list[str]:
+        return [warning for part in self.parts for warning in part.video.warnings()]

@@ -1,0 +1,49 @@
+"""A moment of a cook, and its pixels as a player would show them."""
+
+import io
+from dataclasses import dataclass
+
+import av
+from av.video.reformatter import VideoReformatter
+from PIL import Image
+
+from vnutri.media.hdr import HLG, PQ, to_standard_range
+
+_UNSPECIFIED = 2
+
+
+@dataclass(frozen=True)
+class Frame:
+    time_s: float
+    pixels: av.VideoFrame | Image.Image
+    pixel_aspect: float = 1.0
+    scaler: VideoReformatter | None = None
+    """Shared by the frames of one reading, since setting one up costs more than using it."""
+
+    def picture(self, max_side_px: int | None = None) -> Image.Image:
+        """Upright RGB with square pixels, reduced to fit `max_side_px`."""
+        width, height = self.pixels.width * self.pixel_aspect, self.pixels.height
+        scale = min(1.0, (max_side_px or 1e9) / max(width, height))
+        size = max(1, round(width * scale)), max(1, round(height * scale))
+        if isinstance(self.pixels, Image.Image):
+            return self.pixels.resize(size, Image.Resampling.BICUBIC)
+        # The scaler reduces before it converts colour. It refuses some tags (reserved ones) and
+        # converts others its own way, so it is shown none.
+        source = self.pixels
+        transfer, primaries = source.color_trc, source.color_primaries
+        source.color_trc = source.color_primaries = _UNSPECIFIED
+        rgb = (self.scaler or VideoReformatter()).reformat(
+            source, *size, format="rgb24", interpolation="BICUBIC", threads=1
+        )
+        picture = Image.fromarray(rgb.to_ndarray())
+        source.color_trc, source.color_primaries = transfer, primaries
+        if transfer in (HLG, PQ):
+            picture = picture.filter(to_standard_range(transfer))
+        return picture.rotate(source.rotation, expand=True) if source.rotation else picture
+
+
+def to_jpeg(picture: Image.Image, quality: int = 82) -> bytes:
+    """The pixels alone: no EXIF, comment or profile of the source goes with them."""
+    out = io.BytesIO()
+    Image.frombytes("RGB", picture.size, picture.tobytes()).save(out, "JPEG", quality=quality)
+    return out.getvalue()

@@ -1,0 +1,1 @@
+"""Encoders, VideoMamba and fusion heads. Tensors in, tensors out."""

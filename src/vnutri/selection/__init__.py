@@ -1,0 +1,1 @@
+"""Process keyframes, the final dish frame and the paper's sampling strategies."""
