@@ -14,6 +14,7 @@ from vnutri.foods.nutrients import NUTRIENTS
 from vnutri.foods.typical import Floats, typical
 
 _SURE_ENOUGH_TO_NAME = 0.2
+_MOST_STRETCH = 2.0  # Past this, the energy is in foods that were not recognised.
 
 
 def itemise(findings: Findings, corrections: Corrections | None = None) -> Estimate:
@@ -70,7 +71,7 @@ def _masses(
     kcal = [amount.grams * row.food.kcal_per_g for row, amount in zip(found, before, strict=True)]
     stated = sum(k for row, k in zip(found, kcal, strict=True) if row.stated)
     wanted = max(findings.regression.totals["kcal"][0] - stated, 0.0)
-    factor = min(wanted / max(sum(kcal) - stated, 1.0), 5.0)
+    factor = min(wanted / max(sum(kcal) - stated, 1.0), _MOST_STRETCH)
     masses = believe_masses(rows, chances, findings.setting, servings)
     amounts = [
         before[i].times(factor) if i < len(found) and not row.stated else amount
@@ -122,6 +123,7 @@ def _warnings(findings: Findings, rows: Sequence[Row]) -> list[str]:
     if findings.regression and findings.setting == "plate":
         warnings.append(
             "This is one plate, judged from a photo alone. Oil, butter and sugar that were cooked "
-            "in do not show."
+            "in do not show. The totals are judged from the whole picture, so the rows need not add "
+            "up to them."
         )
     return warnings

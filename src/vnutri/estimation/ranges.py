@@ -41,11 +41,15 @@ class Draws:
 
         random = np.random.default_rng(0)
         batch = random.normal(0, masses.batch_spread, _DRAWS)[:, None] * masses.follows_batch
-        self.unseen = 1 + unseen_share * random.exponential(size=_DRAWS)
         own = random.normal(0, 1, (len(rows), _DRAWS)).T * spreads
         is_there = np.random.default_rng(1).random((len(rows), _DRAWS)).T
         self.drawn_g: Floats = self.grams * np.exp(batch + own)
-        self.drawn_g *= is_there < [row.confidence for row in rows]
+        confidences = np.array([row.confidence for row in rows])
+        self.drawn_g *= is_there < confidences
+        # A food that was wrongly seen is mostly another food, so its energy is not simply gone.
+        kcal = self.grams * self.per_g[:, 0]
+        mistaken = kcal @ (1 - confidences) / max(kcal @ confidences, 1.0)
+        self.unseen = 1 + (unseen_share + mistaken) * np.random.default_rng(2).gamma(3, 1 / 3, _DRAWS)
 
     def totals(self) -> Nutrition:
         return {nutrient: self._total(nutrient) for nutrient in NUTRIENTS}

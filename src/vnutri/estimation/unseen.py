@@ -12,7 +12,7 @@ LIKELY = 0.4
 # Where the cook names the ingredients aloud or on screen, few go in without a word.
 _UNSAID_ODDS, _NAMED_IN_FULL = 0.15, 6
 _FATS = ("oil", "butter", "ghee", "margarine", "lard", "shortening")
-_ENERGY_MISSED = {"home": 0.3, "edited": 0.15}
+_ENERGY_MISSED = {"home": 0.15, "edited": 0.1}
 
 
 def infer_rows(rows: Sequence[Row], chances: Floats, findings: Findings) -> list[Row]:

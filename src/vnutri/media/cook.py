@@ -79,6 +79,16 @@ class Cook:
         if frame is None and self.parts:
             raise MediaError(f"{self.parts[0].video.path}: no frame could be decoded")
 
+    def decoding_load(self, times_s: ArrayLike, slack_s: float) -> float:
+        """How many pixels `frames` would decode for these times."""
+        times = np.asarray(times_s, dtype=float)
+        load = 0.0
+        for part in self.parts:
+            local = times - part.offset_s
+            local = local[(local > -1e-6) & (local < part.video.duration_s - 1e-6)]
+            load += part.video.decoding_load(local, slack_s) if len(local) else 0
+        return load
+
     def photos(self) -> Iterator[Frame]:
         """The photos, which stand at the end of the timeline."""
         for path in self.photo_paths:

@@ -83,12 +83,7 @@ class Video:
     def frames(self, times_s: ArrayLike, slack_s: ArrayLike = 0.0) -> Iterator[Frame]:
         """The frame nearest each time, once and in order. A key frame within `slack_s` is taken
         in its place, since it needs no other frame decoded."""
-        wanted_s = np.asarray(times_s, dtype=float)
-        keys_s = self.key_times_s[self.key_times_s >= 0]
-        if len(keys_s):
-            key_s = keys_s[_nearest(keys_s, wanted_s)]
-            wanted_s = np.where(np.abs(key_s - wanted_s) <= np.asarray(slack_s), key_s, wanted_s)
-        runs = self._plan(self._shown[np.unique(_nearest(self.times_s, wanted_s))])
+        runs = self._plan(times_s, slack_s)
         with open_container(self.path) as container:
             stream = video_stream(container, self.path)
             if self.pixels > _THREADED_PIXELS:
@@ -103,7 +98,16 @@ class Video:
                     yield Frame(float(self._packet_times_s[number]), pixels, aspect, scaler)
                 position = run.last
 
-    def _plan(self, numbers: NDArray[np.int64]) -> list[_Run]:
+    def decoding_load(self, times_s: ArrayLike, slack_s: ArrayLike = 0.0) -> int:
+        return self.pixels * sum(run.last - run.first + 1 for run in self._plan(times_s, slack_s))
+
+    def _plan(self, times_s: ArrayLike, slack_s: ArrayLike) -> list[_Run]:
+        wanted_s = np.asarray(times_s, dtype=float)
+        keys_s = self.key_times_s[np.searchsorted(self.key_times_s, 0) :]
+        if len(keys_s):
+            key_s = keys_s[_nearest(keys_s, wanted_s)]
+            wanted_s = np.where(np.abs(key_s - wanted_s) <= np.asarray(slack_s), key_s, wanted_s)
+        numbers = self._shown[np.unique(_nearest(self.times_s, wanted_s))]
         after = np.searchsorted(self.key_times_s, self._packet_times_s[numbers], side="right")
         runs: list[_Run] = []
         for number, key in zip(numbers.tolist(), self._keys[(after - 1).clip(0)], strict=True):
@@ -208,4 +212,6 @@ def _packets(container: InputContainer, stream: VideoStream) -> Generator[av.Pac
 
 
 def _nearest(ordered: NDArray[np.float64], values: NDArray[np.float64]) -> NDArray[np.intp]:
-    return np.searchsorted((ordered[1:] + ordered[:-1]) / 2, values)
+    after = np.searchsorted(ordered, values).clip(max=len(ordered) - 1)
+    before = (after - 1).clip(0)
+    return np.where(values - ordered[before] <= ordered[after] - values, before, after)

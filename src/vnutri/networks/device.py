@@ -22,8 +22,8 @@ def best_device() -> torch.device:
 
 
 def best_dtype(device: torch.device) -> torch.dtype:
-    """Half precision where the hardware has it. VNUTRI_FLOAT32=1 turns it off."""
-    if os.environ.get("VNUTRI_FLOAT32"):
+    """Half precision where the hardware has it. VNUTRI_REFERENCE=1 turns it off."""
+    if os.environ.get("VNUTRI_REFERENCE"):
         return torch.float32
     if device.type != "cpu":
         return torch.float16

@@ -86,10 +86,15 @@ class ImageTower(nn.Module):
         self.post_layernorm = nn.LayerNorm(WIDTH, 1e-6)
         self.head = _Pool()
 
-    def forward(self, pixels: Tensor, focuses: Sequence[Focus | None] = (None,)) -> Tensor:
-        """(images, 3, 224, 224) in [-1, 1] to (images, focuses, 768). None is the whole picture."""
+    def tokens(self, pixels: Tensor) -> Tensor:
+        """(images, 3, 224, 224) in [-1, 1] to (images, patches, 768)."""
         tokens = self.patches(pixels).flatten(2).transpose(1, 2).contiguous() + self.positions
-        tokens = self.post_layernorm(self.layers(tokens))
+        out: Tensor = self.post_layernorm(self.layers(tokens))
+        return out
+
+    def forward(self, pixels: Tensor, focuses: Sequence[Focus | None] = (None,)) -> Tensor:
+        """To (images, focuses, 768). A focus of None is the whole picture."""
+        tokens = self.tokens(pixels)
         out: Tensor = self.head(tokens, torch.stack([_bias(f) for f in focuses]).to(tokens))
         return out
 
@@ -136,7 +141,27 @@ def embed_images(
     images: Sequence[NDArray[np.uint8]], focuses: Sequence[Focus | None] = (None,)
 ) -> NDArray[np.float32]:
     """RGB arrays of 224x224 to unit vectors, (images, focuses, 768). Loads the model once."""
-    tower = _shared_tower()
-    pixels = torch.from_numpy(np.stack(images)).to(tower.positions.device).permute(0, 3, 1, 2)
-    embeddings = tower((pixels / 127.5 - 1).to(tower.positions.dtype), focuses)
+    return _unit_vectors(_shared_tower()(_as_pixels(images), focuses))
+
+
+@torch.inference_mode()
+def embed_plate(image: NDArray[np.uint8]) -> NDArray[np.float32]:
+    """The mean of the patch tokens, over four mirror images. Unlike attention pooling, a mean
+    grows with the area that a food covers, which is what tells amounts apart."""
+    mirrored = [image, image[::-1], image[:, ::-1], image[::-1, ::-1]]
+    tokens = _shared_tower().tokens(_as_pixels(mirrored))
+    return np.asarray(_unit_vectors(tokens.float().mean(dim=1)).mean(axis=0))
+
+
+def batch_size() -> int:
+    return 4 if best_device().type == "cpu" else 64
+
+
+def _as_pixels(images: Sequence[NDArray[np.uint8]]) -> Tensor:
+    like = _shared_tower().positions
+    pixels = torch.from_numpy(np.stack(images)).to(like.device).permute(0, 3, 1, 2)
+    return (pixels / 127.5 - 1).to(like.dtype)
+
+
+def _unit_vectors(embeddings: Tensor) -> NDArray[np.float32]:
     return functional.normalize(embeddings.float(), dim=-1).cpu().numpy()

@@ -1,0 +1,30 @@
+"""Rebuild src/vnutri/networks/data/prompts.npz: SigLIP 2's embeddings of the prompts.
+
+Usage: python scripts/build_prompts.py
+
+Run it after changing prompts.toml, the visible foods or the dishes. It takes a few minutes.
+"""
+
+import io
+
+import numpy as np
+
+from vnutri.files import write_atomically
+from vnutri.networks.prompts import PROMPTS_PATH, prompt_texts, texts_digest
+from vnutri.networks.siglip_text import embed_texts
+
+
+def main() -> None:
+    arrays = {"digest": np.array(texts_digest())}
+    for name, groups in prompt_texts().items():
+        embeddings = embed_texts([text for group in groups for text in group])
+        ends = np.cumsum([len(group) for group in groups])
+        means = np.stack([part.mean(axis=0) for part in np.split(embeddings, ends[:-1])])
+        arrays[name] = (means / np.linalg.norm(means, axis=1, keepdims=True)).astype(np.float16)
+    out = io.BytesIO()
+    np.savez_compressed(out, **arrays)
+    write_atomically(PROMPTS_PATH, out.getvalue())
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,3 @@
+from vnutri.cli import main
+
+main()

@@ -1,0 +1,47 @@
+"""The `vnutri` command: parses, calls, prints. Commands import what they need when they run."""
+
+import sys
+from importlib.metadata import version
+from typing import Annotated
+
+import typer
+
+from vnutri.cli import estimating, measuring
+from vnutri.cli.console import complain
+from vnutri.errors import VNutriError
+
+app = typer.Typer(
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+app.add_typer(estimating.app)
+app.add_typer(measuring.app, name="benchmark")
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        print(f"vnutri {version('vnutri')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    _: Annotated[
+        bool, typer.Option("--version", callback=_print_version, help="Show the version.")
+    ] = False,
+) -> None:
+    """What is in a dish (kcal, protein, fat, carbohydrate), from a video of it being cooked.
+
+    Runs on this computer and uploads nothing.
+    """
+
+
+def main() -> None:
+    try:
+        app(prog_name="vnutri")
+    except VNutriError as error:
+        complain(str(error))
+        sys.exit(1)

@@ -1,0 +1,98 @@
+"""`vnutri estimate` and `vnutri recipe`."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Argument, Option, Typer
+
+from vnutri.cli import options
+from vnutri.cli.console import print_json, showing_progress, tell
+from vnutri.clock import parse_time
+from vnutri.errors import InputError
+from vnutri.files import write_atomically
+
+if TYPE_CHECKING:
+    from vnutri.estimation.result import Estimate
+
+app = Typer()
+
+
+@app.command()
+def estimate(
+    files: Annotated[
+        list[str], Argument(metavar="FILE...", help="Videos of one cook, in order, or a photo.")
+    ],
+    json: options.Json = False,
+    report: options.Report = None,
+    servings: options.Servings = None,
+    start: Annotated[
+        str | None, Option("--from", metavar="TIME", help="Start at seconds, M:SS or H:MM:SS.")
+    ] = None,
+    end: Annotated[str | None, Option("--to", metavar="TIME", help="Stop at this time.")] = None,
+    foods: options.Foods = None,
+    no_cache: options.NoCache = False,
+) -> None:
+    """Estimate a dish from video of it being cooked."""
+    from vnutri.foods.own import load_table
+    from vnutri.footage import Footage
+    from vnutri.media.paths import media_paths
+    from vnutri.pipeline import estimate_footage
+
+    _check_report_path(report)
+    start_s, end_s = (None if time is None else parse_time(time) for time in (start, end))
+    with showing_progress() as progress:
+        footage = Footage(media_paths(files), start_s, end_s, not no_cache, progress)
+        result = estimate_footage(footage, load_table(foods), servings=servings)
+    _print(result, json)
+    if report:
+        from vnutri.output.stills import take_stills
+
+        _write_report(report, result, take_stills(footage.cook, result))
+
+
+@app.command()
+def recipe(
+    file: Annotated[
+        Path, Argument(metavar="FILE", help="Ingredient lines, or schema.org JSON-LD.")
+    ],
+    json: options.Json = False,
+    report: options.Report = None,
+    servings: options.Servings = None,
+    title: Annotated[str | None, Option(help="The dish, which sets typical amounts.")] = None,
+    foods: options.Foods = None,
+) -> None:
+    """Estimate a dish from its ingredient lines, with or without amounts."""
+    from vnutri.evidence.written import read_recipe_file
+    from vnutri.foods.own import load_table
+    from vnutri.pipeline import estimate_written
+
+    _check_report_path(report)
+    written = read_recipe_file(file, load_table(foods))
+    result = estimate_written(written, servings=servings, title=title)
+    _print(result, json)
+    if report:
+        _write_report(report, result, {})
+
+
+def _print(result: "Estimate", as_json: bool) -> None:
+    if as_json:
+        print_json(result.to_dict())
+        return
+    from rich.console import Console
+
+    from vnutri.output.terminal import print_estimate
+
+    print_estimate(result, Console())
+
+
+def _check_report_path(report: Path | None) -> None:
+    # `--report a.mp4 b.mp4` must not write over a video.
+    if report and report.suffix.lower() not in (".html", ".htm"):
+        raise InputError(f"{report}: the name of a report must end in .html")
+
+
+def _write_report(path: Path, result: "Estimate", stills: dict[float, bytes]) -> None:
+    from vnutri.output.report import render_report
+
+    write_atomically(path, render_report(result, stills))
+    tell(f"Report written to {path}")

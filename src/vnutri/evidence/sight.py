@@ -1,0 +1,121 @@
+"""Ingredients and the dish, as recognised in the pictures."""
+
+from dataclasses import dataclass
+from functools import cache
+
+import numpy as np
+
+from vnutri.evidence.observation import Observation
+from vnutri.foods.dishes import dishes
+from vnutri.foods.table import FoodTable
+from vnutri.foods.typical import Floats, families, food_rows, typical
+from vnutri.networks.prompts import Vectors, prompts, visible_foods
+from vnutri.selection.scan import Scan
+from vnutri.selection.scenes import (
+    FOOD_SCENES,
+    SHARPNESS,
+    log_odds_of,
+    sigmoid,
+    smoothed,
+    softmax,
+)
+
+
+@dataclass(frozen=True)
+class _Rule:
+    """When a food counts as seen."""
+
+    reach_s: float
+    """Scores are averaged over this much before and after a frame."""
+    held_s: float
+    least_chance: float
+    """The food's chance must average this over its best `held_s`."""
+    usual_s: float
+    """In footage with more food than this, chance has more tries, so both of those grow."""
+    log_odds: float
+    """Of a food that just passes being there."""
+
+
+_WIDE = _Rule(reach_s=2.0, held_s=4.0, least_chance=0.055, usual_s=15, log_odds=-1.0)
+_CLOSE_UP = _Rule(reach_s=0.0, held_s=2.0, least_chance=0.2, usual_s=120, log_odds=0.0)
+_KITCHEN_SHARE = 0.15
+_FOOD_LEAN, _FOOD_STEEPNESS = -1.5, 2.0
+_DISH_SHARPNESS = 70.0
+_PROCESS_SHARE = 0.3
+
+
+def _rule(scan: Scan) -> _Rule:
+    return _WIDE if scan.is_wide else _CLOSE_UP
+
+
+def food_scores(centres: Vectors) -> Floats:
+    """(frames, visible foods): log odds from the picture alone."""
+    # Some names (oil, coffee, pasta) are drawn to any picture of a kitchen. This takes that out.
+    sets = prompts().sets
+    kitchen = np.concatenate([sets["idle"], sets["clean"], sets["head_camera"]]).mean(axis=0)
+    without = centres - _KITCHEN_SHARE * kitchen / np.linalg.norm(kitchen)
+    return SHARPNESS * prompts().similarity("foods", without)
+
+
+def food_in_view(scan: Scan) -> Floats:
+    """For each frame, the chance that food is being handled or shown."""
+    log_odds = smoothed(log_odds_of(FOOD_SCENES, scan.looks), scan.times_s, _rule(scan).reach_s)
+    return sigmoid(_FOOD_STEEPNESS * (log_odds + _FOOD_LEAN))
+
+
+def name_dish(scan: Scan, final_weights: Floats) -> dict[str, float]:
+    """The chance of each likely dish, from the final frames and, less, from the whole process."""
+    has_food = food_in_view(scan)
+    weights = (1 - _PROCESS_SHARE) * final_weights + _PROCESS_SHARE * has_food / (has_food.sum() + 1e-9)
+    look = (weights @ scan.looks).astype(np.float32)
+    chances = softmax(_DISH_SHARPNESS * prompts().similarity("dishes", look / np.linalg.norm(look)))
+    # A pan on the hob says less about the dish than a plate does.
+    chances *= 0.5 + 0.45 * final_weights @ sigmoid(log_odds_of(("finished", "eat"), scan.looks))
+    likely = np.argsort(-chances)[:12]
+    return {dishes()[i].name: round(float(chances[i]), 4) for i in likely if chances[i] > 0.005}
+
+
+def see_ingredients(
+    scan: Scan, dish_chances: dict[str, float], table: FoodTable
+) -> list[Observation]:
+    """One observation for each family of food that is held in view long enough.
+
+    A first look narrows down the dish, and a second favours the foods that belong in it.
+    """
+    seen: list[Observation] = []
+    for _ in range(2):
+        chances = typical().dish_chances({o.food: o.confidence / 2 for o in seen}, dish_chances)
+        seen = _look(scan, chances, table)
+    return seen
+
+
+@cache
+def _family_of_food() -> np.ndarray:
+    return np.array([families()[food.family] for food in visible_foods()])
+
+
+def _look(scan: Scan, chances: Floats, table: FoodTable) -> list[Observation]:
+    foods, family_of, rule = visible_foods(), _family_of_food(), _rule(scan)
+    usual = 0.8 * chances + 0.2 * typical().dish_prior
+    prior = (usual @ typical().presence)[family_of]
+    prior *= (usual @ typical().variety)[[food_rows()[food.name] for food in foods]]
+    scores = smoothed(food_scores(scan.centres), scan.times_s, rule.reach_s)
+    has_food = food_in_view(scan)
+    by_food = softmax(scores + np.log(prior)) * has_food[:, None]
+    by_family = by_food @ (family_of[:, None] == np.arange(len(families())))
+
+    step_s = scan.duration_s / len(scan.times_s) or rule.held_s
+    length = max(1.0, has_food.sum() * step_s / rule.usual_s)
+    moments = int(np.clip(round(rule.held_s * length**0.35 / step_s), 1, len(scan.times_s)))
+    evidence = np.sort(by_family, axis=0)[-moments:].mean(axis=0) / rule.least_chance / length**0.35
+
+    observations = []
+    for family in np.flatnonzero(evidence >= 1):
+        members = np.flatnonzero(family_of == family)
+        food = foods[members[(by_family[:, family] @ by_food[:, members]).argmax()]]
+        time_s = scan.times_s[by_family[:, family].argmax()]
+        confidence = float(sigmoid(1.3 * np.log(evidence[family]) + rule.log_odds))
+        observations.append(
+            Observation(table[food.name], "sight", round(confidence, 3), round(float(time_s), 3))
+        )
+    return sorted(observations, key=lambda seen: seen.time_s or 0.0)

@@ -1,0 +1,1 @@
+"""Terminal text, the HTML report and exports."""

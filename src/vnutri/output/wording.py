@@ -1,0 +1,83 @@
+"""The words and number formats that the terminal, the report and the review page share."""
+
+import math
+from dataclasses import dataclass
+
+from vnutri.clock import format_time
+from vnutri.estimation.result import Estimate, Ingredient, Nutrition, Range, kilojoules
+from vnutri.foods.nutrients import LABELS, unit_of
+
+CAUTION = "An estimate, not a measurement. Do not use it to dose insulin or other medicine."
+AMOUNT_ORIGINS = {
+    "user": "entered by you",
+    "recipe": "from the recipe",
+    "scale": "read from the scale",
+    "caption": "shown on screen",
+    "speech": "said aloud",
+    "typical": "typical amount",
+}
+EVIDENCE = {
+    "user": "confirmed",
+    "recipe": "listed",
+    "scale": "weighed",
+    "caption": "captioned",
+    "speech": "said",
+    "sight": "seen",
+}
+STATUSES = {"discarded": "discarded", "unlisted": "not on the list", "removed": "removed"}
+
+
+def number(value: float) -> str:
+    """At most three significant figures, and one decimal only below ten."""
+    if value < 9.95:
+        return f"{value:.1f}".removesuffix(".0")
+    return f"{round(value, min(0, 2 - int(math.log10(value)))):,.0f}"
+
+
+def span(amount: Range) -> str:
+    return f"{number(amount.low)}–{number(amount.high)}"
+
+
+def evidence(row: Ingredient) -> str:
+    return ", ".join(EVIDENCE[source] for source in row.evidence) or "inferred"
+
+
+def moment(time_s: float | None) -> str:
+    return "" if time_s is None else format_time(time_s)
+
+
+@dataclass(frozen=True)
+class Figure:
+    label: str
+    value: str
+    unit: str
+    span: str
+    """Empty if the value is unknown."""
+
+
+def figures(nutrition: Nutrition) -> dict[str, Figure]:
+    """Every nutrient as text, with energy in kJ too."""
+
+    def figure(label: str, amount: Range | None, unit: str) -> Figure:
+        if amount is None:
+            return Figure(label, "unknown", "", "")
+        return Figure(label, "≥ " * amount.at_least + number(amount.value), unit, span(amount))
+
+    texts = {name: figure(LABELS[name], amount, unit_of(name)) for name, amount in nutrition.items()}
+    return {"kcal": texts.pop("kcal"), "kj": figure("", kilojoules(nutrition), "kJ"), **texts}
+
+
+def portions(estimate: Estimate) -> dict[str, dict[str, Figure]]:
+    """The figures of each portion that is known, under a label that says which it is."""
+    labelled = {
+        estimate.scope.capitalize(): estimate.total,
+        f"Per serving (1 of {estimate.servings or 0:g})": estimate.per_serving,
+        "Per 100 g cooked": estimate.per_100g,
+        f"Portion eaten ({estimate.eaten_share or 0:.0%})": estimate.eaten,
+    }
+    return {label: figures(nutrition) for label, nutrition in labelled.items() if nutrition}
+
+
+def notes(estimate: Estimate) -> list[str]:
+    rows = (*estimate.ingredients, *estimate.left_out)
+    return [f"{row.name}: {note}" for row in rows for note in (*row.notes, *row.changes)]
