@@ -42,7 +42,7 @@ def read_recipes(path: Path) -> list[Recipe]:
         for record in map(json.loads, lines):
             grams: dict[Food, float] = {}
             for phrase in (phrase for line in record["ingredients"] for phrase in parse(line)):
-                if not phrase.doubt and phrase.food.name in food_rows():
+                if "closest" not in phrase.doubt and phrase.food.name in food_rows():
                     eaten = phrase.amount.grams if phrase.amount and phrase.role != "frying" else 0
                     grams[phrase.food] = grams.get(phrase.food, 0.0) + eaten
             if len(grams) >= 2:

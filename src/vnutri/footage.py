@@ -1,13 +1,17 @@
 """The files of one cook, opened only if some stage has no result in the cache."""
 
+import json
 import os
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
 
 from vnutri.cache import Arrays, cached, content_key
+from vnutri.media.paths import subtitle_file
 from vnutri.progress import Progress
 from vnutri.selection.scan import Scan
 
@@ -15,7 +19,7 @@ if TYPE_CHECKING:
     from vnutri.media.cook import Cook
 
 # Raise a stage's number when a change to it would alter what it stores.
-_STAGE_VERSIONS = {"scan": 1}
+_STAGE_VERSIONS = {"scan": 1, "speech": 1, "text": 1, "scale": 1, "length": 1, "middle": 1, "windows": 1, "embeddings": 1}
 
 
 @dataclass
@@ -25,17 +29,18 @@ class Footage:
     end_s: float | None
     use_cache: bool
     progress: Progress
+    left_out_s: tuple[tuple[float, float], ...] = ()
 
     @cached_property
     def cook(self) -> "Cook":
         from vnutri.media.cook import Cook
 
-        return Cook(self.paths, self.start_s, self.end_s)
+        return Cook(self.paths, self.start_s, self.end_s, self.left_out_s)
 
     @cached_property
     def _key(self) -> list[object]:
         contents = [[path.name, content_key(path)] for path in self.paths] if self.use_cache else []
-        return [contents, self.start_s, self.end_s, _is_reference_run()]
+        return [contents, self.start_s, self.end_s, _is_reference_run(), *self.left_out_s]
 
     def stage(self, name: str, work_out: Callable[["Cook"], Arrays], *settings: object) -> Arrays:
         """What a stage works out from the cook, given the settings that it depends on."""
@@ -50,6 +55,38 @@ class Footage:
             return scan_cook(cook, self.progress, thorough=_is_reference_run()).to_arrays()
 
         return Scan.from_arrays(self.stage("scan", work_out))
+
+    @cached_property
+    def said(self) -> list[tuple[float, str]]:
+        def work_out(cook: "Cook") -> object:
+            from vnutri.evidence.speech import listen
+
+            return listen(cook, self.progress)
+
+        beside = [content_key(file) for path in self.paths if (file := subtitle_file(path))]
+        return [(time_s, text) for time_s, text in self._plain_stage("speech", work_out, beside)]
+
+    @cached_property
+    def screens(self) -> list[tuple[float, list[str]]]:
+        def work_out(cook: "Cook") -> object:
+            from vnutri.evidence.screen_text import read_screens
+
+            return read_screens(cook, self.scan, self.progress)
+
+        return [(time_s, lines) for time_s, lines in self._plain_stage("text", work_out)]
+
+    @cached_property
+    def scale_readings(self) -> list[tuple[float, float]]:
+        def work_out(cook: "Cook") -> object:
+            from vnutri.evidence.scale_watch import watch_scale
+
+            return watch_scale(cook, self.progress)
+
+        return [(time_s, grams) for time_s, grams in self._plain_stage("scale", work_out)]
+
+    def _plain_stage(self, name: str, work_out: Callable[["Cook"], object], *settings: object) -> Any:
+        stored = self.stage(name, lambda cook: {"json": np.array(json.dumps(work_out(cook)))}, *settings)
+        return json.loads(str(stored["json"]))
 
 
 def _is_reference_run() -> bool:

@@ -1,14 +1,15 @@
 """The stages in order: select, encode, gather evidence, estimate."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import replace
+from pathlib import Path
 
 from vnutri.estimation.findings import MAX_SERVINGS, Findings, Setting, require_positive
 from vnutri.estimation.itemise import itemise
-from vnutri.estimation.plate import judge_plate
+from vnutri.estimation.plate import judge_photo
 from vnutri.estimation.result import Estimate
-from vnutri.evidence.sight import food_in_view, name_dish, see_ingredients
-from vnutri.evidence.written import WrittenRecipe, read_lines
+from vnutri.evidence.gather import AMOUNT_SOURCES, gather
+from vnutri.evidence.written import WrittenRecipe, read_lines, read_recipe_file
 from vnutri.files import StrPath
 from vnutri.foods.dishes import dish_in_title
 from vnutri.foods.own import load_table
@@ -32,40 +33,61 @@ def estimate(
     cache: bool = True,
     start_s: float | None = None,
     end_s: float | None = None,
+    recipe: StrPath | None = None,
     foods: StrPath | None = None,
+    model: StrPath | None = None,
+    sources: Collection[str] = AMOUNT_SOURCES,
     progress: Progress | None = None,
 ) -> Estimate:
     """Estimate a dish from videos of it being cooked, or one plate from a photo.
 
-    Several files, or a folder, are one cook. `start_s` and `end_s` choose a stretch of it.
-    `foods` is a CSV file of the user's own foods.
+    Several files, or a folder, are one cook; `start_s` and `end_s` choose a stretch of it.
+    `recipe` is a file with the ingredient list, `foods` a CSV file of the user's own foods and
+    `model` a folder written by `vnutri train model`. `sources` are those used besides sight.
     """
     footage = Footage(media_paths(path_or_paths), start_s, end_s, cache, progress or Quiet())
-    return estimate_footage(footage, load_table(foods), servings=servings)
+    return estimate_footage(footage, load_table(foods), servings, recipe, model, sources)
 
 
-def estimate_footage(footage: Footage, table: FoodTable, *, servings: float | None = None) -> Estimate:
+def estimate_footage(
+    footage: Footage,
+    table: FoodTable,
+    servings: float | None = None,
+    recipe: StrPath | None = None,
+    model: StrPath | None = None,
+    sources: Collection[str] = AMOUNT_SOURCES,
+) -> Estimate:
     require_positive("servings", servings, MAX_SERVINGS)
+    written = read_recipe_file(Path(recipe), table) if recipe else None
+    if model:
+        from vnutri.estimation.learned import judge
+    learned = judge(footage, Path(model)) if model else None
+
     scan = footage.scan
     scores = score_windows(scan)
     final_weights = final_dish_weights(scan, scores)
-    dish_chances = name_dish(scan, final_weights)
-    observations = see_ingredients(scan, dish_chances, table)
-    is_plate = scan.plate is not None and food_in_view(scan).max() > 0.5
+    final_time_s = float(scan.times_s[choose_final_frame(scan, final_weights)])
+    found = gather(footage, final_weights, table, sources)
+
+    has_amounts = written or any(seen.amount for seen in found.observations)
+    regression = None if has_amounts else judge_photo(scan)
+    if learned:
+        regression, scores, final_time_s = learned.regression, learned.scores, learned.final_time_s
     findings = Findings(
-        setting=_setting(scan),
-        observations=tuple(observations),
-        dish_chances=dish_chances,
-        servings=servings,
+        setting=_setting(scan, has_list=bool(written)),
+        observations=found.observations,
+        dish_chances=found.dish_chances,
+        servings=servings or (written and written.servings) or found.servings,
         files=tuple(path.name for path in footage.paths),
         start_s=scan.start_s,
         duration_s=round(scan.duration_s, 3),
-        keyframes=choose_keyframes(scores, scan.looks),
-        final_time_s=round(float(scan.times_s[choose_final_frame(scan, final_weights)]), 3),
-        regression=judge_plate(scan.plate) if is_plate and scan.plate is not None else None,
-        warnings=scan.warnings,
+        keyframes=choose_keyframes(scores, scan.looks_at(scores.times_s)),
+        final_time_s=round(final_time_s, 3),
+        regression=regression,
+        ruled_out=found.ruled_out,
+        warnings=scan.warnings + found.warnings,
     )
-    return itemise(findings)
+    return itemise(_with_recipe(findings, written) if written else findings)
 
 
 def estimate_recipe(
@@ -101,7 +123,7 @@ def _with_recipe(findings: Findings, recipe: WrittenRecipe) -> Findings:
     )
 
 
-def _setting(scan: Scan) -> Setting:
+def _setting(scan: Scan, *, has_list: bool) -> Setting:
     if scan.plate is not None:
-        return "plate"
+        return "list" if has_list else "plate"
     return "home" if scan.is_wide or scan.duration_s > _LONGEST_EDITED_S else "edited"

@@ -6,9 +6,11 @@ from typing import Annotated
 
 import typer
 
-from vnutri.cli import estimating, measuring
+from vnutri.cli import estimating, measuring, training
 from vnutri.cli.console import complain
 from vnutri.errors import VNutriError
+
+_EXTRAS = {"numba": "research", "lmdb": "research", "ray": "ray"}
 
 app = typer.Typer(
     no_args_is_help=True,
@@ -19,6 +21,7 @@ app = typer.Typer(
 )
 app.add_typer(estimating.app)
 app.add_typer(measuring.app, name="benchmark")
+app.add_typer(training.app, name="train")
 
 
 def _print_version(wanted: bool) -> None:
@@ -44,4 +47,9 @@ def main() -> None:
         app(prog_name="vnutri")
     except VNutriError as error:
         complain(str(error))
+        sys.exit(1)
+    except ModuleNotFoundError as error:
+        if error.name not in _EXTRAS:
+            raise
+        complain(f'this needs {error.name}; from the source folder: pip install ".[{_EXTRAS[error.name]}]"')
         sys.exit(1)

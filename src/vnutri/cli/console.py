@@ -5,6 +5,7 @@ import sys
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from vnutri.clock import format_time
@@ -13,6 +14,8 @@ from vnutri.progress import Progress
 if TYPE_CHECKING:
     from rich.progress import Progress as Bars
     from rich.progress import TaskID
+
+    from vnutri.research.study import Study
 
 _LOG_EVERY_S = 15
 
@@ -77,3 +80,12 @@ def showing_progress() -> Iterator[Progress]:
         yield _Live(bars)
     finally:
         bars.stop()
+
+
+@contextmanager
+def opened_study(work: Path, config: str | None) -> Iterator["Study"]:
+    from vnutri.research.config import load_config
+    from vnutri.research.study import Study
+
+    with showing_progress() as progress:
+        yield Study(work, load_config(config), progress)

@@ -29,6 +29,15 @@ def estimate(
         str | None, Option("--from", metavar="TIME", help="Start at seconds, M:SS or H:MM:SS.")
     ] = None,
     end: Annotated[str | None, Option("--to", metavar="TIME", help="Stop at this time.")] = None,
+    recipe: Annotated[
+        Path | None, Option(metavar="FILE", help="Your ingredient list, as text or JSON-LD.")
+    ] = None,
+    model: Annotated[
+        Path | None, Option(metavar="DIR", help="Use a model from `vnutri train model`.")
+    ] = None,
+    without: Annotated[
+        list[options.Source] | None, Option(help="Leave out a source of amounts.")
+    ] = None,
     foods: options.Foods = None,
     no_cache: options.NoCache = False,
 ) -> None:
@@ -40,9 +49,10 @@ def estimate(
 
     _check_report_path(report)
     start_s, end_s = (None if time is None else parse_time(time) for time in (start, end))
+    sources = [source.value for source in options.Source if source not in (without or ())]
     with showing_progress() as progress:
         footage = Footage(media_paths(files), start_s, end_s, not no_cache, progress)
-        result = estimate_footage(footage, load_table(foods), servings=servings)
+        result = estimate_footage(footage, load_table(foods), servings, recipe, model, sources)
     _print(result, json)
     if report:
         from vnutri.output.stills import take_stills

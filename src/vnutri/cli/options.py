@@ -1,12 +1,29 @@
 """Options that several commands share."""
 
+from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
 
 from typer import Option
+
+
+class Source(StrEnum):
+    speech = "speech"
+    caption = "caption"
+    scale = "scale"
+
 
 Json = Annotated[bool, Option("--json", help="Print JSON.")]
 Servings = Annotated[float | None, Option(metavar="N", help="How many servings the dish makes.")]
 Foods = Annotated[Path | None, Option(metavar="CSV", help="Your own foods, per 100 g.")]
 Report = Annotated[Path | None, Option(metavar="OUT.html", help="Also write an HTML report.")]
 NoCache = Annotated[bool, Option("--no-cache", help="Neither read nor write the cache.")]
+Work = Annotated[Path, Option(metavar="DIR", help="The study's folder.")]
+Config = Annotated[
+    str | None,
+    Option(metavar="FILE", help="A TOML file of settings, or paper (default), laptop or miniature."),
+]
+Backbones = Annotated[
+    list[str] | None, Option("--backbone", metavar="NAME", help="Default: those of the config.")
+]
+DEFAULT_WORK = Path("vnutri-study")

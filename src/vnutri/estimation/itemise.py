@@ -8,7 +8,7 @@ from vnutri.estimation.findings import Corrections, Findings, Regression
 from vnutri.estimation.ranges import Draws, grams_range
 from vnutri.estimation.result import AmountSource, Estimate, FinalDish, Ingredient, Nutrition, Range
 from vnutri.estimation.rows import Row, apply_edits, reconcile
-from vnutri.estimation.unseen import infer_rows, unseen_share
+from vnutri.estimation.unseen import drop_unsaid, infer_rows, unseen_share
 from vnutri.foods.dishes import dishes
 from vnutri.foods.nutrients import NUTRIENTS
 from vnutri.foods.typical import Floats, typical
@@ -19,7 +19,7 @@ _MOST_STRETCH = 2.0  # Past this, the energy is in foods that were not recognise
 
 def itemise(findings: Findings, corrections: Corrections | None = None) -> Estimate:
     corrections = corrections or Corrections()
-    found = reconcile(findings.observations)
+    found = drop_unsaid(reconcile(findings.observations, findings.ruled_out))
     foods = {row.food: row.confidence for row in found if row.status != "unlisted"}
     chances = typical().dish_chances(foods, findings.dish_chances)
     if found:
@@ -39,6 +39,8 @@ def itemise(findings: Findings, corrections: Corrections | None = None) -> Estim
         total = _regression_totals(findings.regression)
     elif findings.regression:
         warnings.append("The totals add up the corrected rows; the model's own are not used.")
+    if findings.regression and findings.setting != "plate" and not rows:
+        warnings.append("No ingredient was recognised; the model gives a number for any footage.")
     if total is None:
         warnings.append("No food was found, so there is no estimate.")
 
@@ -120,7 +122,9 @@ def _warnings(findings: Findings, rows: Sequence[Row]) -> list[str]:
     warnings = [f"Not understood, so not counted: {line!r}." for line in findings.not_understood]
     if unlisted := [row.food.name for row in rows if row.status == "unlisted"]:
         warnings.append(f"In the video but not on the list, so not counted: {', '.join(unlisted)}.")
-    if findings.regression and findings.setting == "plate":
+    if findings.regression and findings.regression.estimator == "learned":
+        warnings.append("The totals are the trained model's. The rows need not add up to them.")
+    elif findings.regression:
         warnings.append(
             "This is one plate, judged from a photo alone. Oil, butter and sugar that were cooked "
             "in do not show. The totals are judged from the whole picture, so the rows need not add "

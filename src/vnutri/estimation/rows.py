@@ -16,6 +16,7 @@ from vnutri.foods.weights import Amount
 Status = Literal["counted", "discarded", "unlisted", "removed"]
 """`unlisted` is in the video but not in the written recipe. Only `counted` rows are added up."""
 _CONFLICT_RATIO = 1.25
+_MOST_SALT_G = 150  # More is a crust or a brine, and is thrown away.
 
 
 @dataclass(frozen=True)
@@ -35,8 +36,10 @@ class Row:
     changes: tuple[str, ...] = field(default=())
 
 
-def reconcile(observations: Sequence[Observation]) -> list[Row]:
-    rows = [_row(name, group) for name, group in _group(observations).items()]
+def reconcile(observations: Sequence[Observation], ruled_out: Sequence[str] = ()) -> list[Row]:
+    """`ruled_out` are families that the cook said are not used, whatever they looked like."""
+    kept = [o for o in observations if o.source != "sight" or o.food.family not in ruled_out]
+    rows = [_row(name, group) for name, group in _group(kept).items()]
     if any("recipe" in row.evidence for row in rows):
         return [row if "recipe" in row.evidence else replace(row, status="unlisted") for row in rows]
     return rows
@@ -88,6 +91,7 @@ def _row(name: str, group: list[Observation]) -> Row:
             stated = replace(stated, spread=(stated.spread**-2 + other.spread**-2) ** -0.5)
     roles = {o.role for o in group if o.source != "sight"}
     role: Role = next((r for r in ("frying", "ingredient", "garnish") if r in roles), "ingredient")
+    is_salt_crust = group[0].food.family == "salt" and stated and stated.grams > _MOST_SALT_G
     timed = [o for o in group if o.time_s is not None]
     return Row(
         id=name,
@@ -100,7 +104,7 @@ def _row(name: str, group: list[Observation]) -> Row:
         stated=stated,
         stated_by=best,
         role=role,
-        status="discarded" if "discarded" in roles else "counted",
+        status="discarded" if "discarded" in roles or is_salt_crust else "counted",
         quotes=tuple(dict.fromkeys(o.text for o in group if o.text)),
         notes=tuple(notes),
     )

@@ -1,8 +1,8 @@
 """What probably went in unseen, given the dish."""
 
+import math
 from collections.abc import Sequence
-
-import numpy as np
+from dataclasses import replace
 
 from vnutri.estimation.findings import Findings
 from vnutri.estimation.rows import Row
@@ -15,6 +15,20 @@ _FATS = ("oil", "butter", "ghee", "margarine", "lard", "shortening")
 _ENERGY_MISSED = {"home": 0.15, "edited": 0.1}
 
 
+def drop_unsaid(rows: Sequence[Row]) -> list[Row]:
+    """Where the cook names the ingredients, a food that was only seen must be seen more surely."""
+    odds = _unsaid_odds(rows)
+    return [
+        replace(row, confidence=_with_odds(row.confidence, odds)) if row.evidence == ("sight",) else row
+        for row in rows
+        if row.evidence != ("sight",) or odds == 1 or _with_odds(row.confidence, odds) >= LIKELY
+    ]
+
+
+def _with_odds(chance: float, odds: float) -> float:
+    return float(chance * odds / (chance * odds + 1 - chance))
+
+
 def infer_rows(rows: Sequence[Row], chances: Floats, findings: Findings) -> list[Row]:
     """Rows for the likely foods of the dish that no source observed."""
     if not _is_open_ended(rows, findings) or findings.final_time_s is None:
@@ -22,11 +36,11 @@ def infer_rows(rows: Sequence[Row], chances: Floats, findings: Findings) -> list
     odds = _unsaid_odds(rows)
     known = {row.food.family for row in rows} | set(findings.ruled_out)
     usual = dict(zip(families(), chances @ typical().presence, strict=True))
-    likely = {family: p * odds / (p * odds + 1 - p) for family, p in usual.items()}
+    likely = {family: _with_odds(p, odds) for family, p in usual.items()}
     # Recipes are split between butter and oil, yet nearly all have one or the other.
     if known.isdisjoint(_FATS):
-        any_fat = 1 - np.prod([1 - usual[fat] for fat in _FATS])
-        likely[max(_FATS, key=lambda fat: usual[fat])] = any_fat * odds / (any_fat * odds + 1 - any_fat)
+        any_fat = 1 - math.prod(1 - usual[fat] for fat in _FATS)
+        likely[max(_FATS, key=lambda fat: usual[fat])] = _with_odds(any_fat, odds)
     inferred = []
     for family, chance in sorted(likely.items(), key=lambda item: -item[1]):
         if chance >= LIKELY and family not in known and family != "water":

@@ -1,5 +1,6 @@
 """Ingredients and the dish, as recognised in the pictures."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
 
@@ -13,7 +14,10 @@ from vnutri.networks.prompts import Vectors, prompts, visible_foods
 from vnutri.selection.scan import Scan
 from vnutri.selection.scenes import (
     FOOD_SCENES,
+    OTHER_SCENES,
     SHARPNESS,
+    log_sum_exp,
+    scene_score,
     log_odds_of,
     sigmoid,
     smoothed,
@@ -40,6 +44,7 @@ _WIDE = _Rule(reach_s=2.0, held_s=4.0, least_chance=0.055, usual_s=15, log_odds=
 _CLOSE_UP = _Rule(reach_s=0.0, held_s=2.0, least_chance=0.2, usual_s=120, log_odds=0.0)
 _KITCHEN_SHARE = 0.15
 _FOOD_LEAN, _FOOD_STEEPNESS = -1.5, 2.0
+_PHOTO_LEAN = 2.3
 _DISH_SHARPNESS = 70.0
 _PROCESS_SHARE = 0.3
 
@@ -60,7 +65,13 @@ def food_scores(centres: Vectors) -> Floats:
 def food_in_view(scan: Scan) -> Floats:
     """For each frame, the chance that food is being handled or shown."""
     log_odds = smoothed(log_odds_of(FOOD_SCENES, scan.looks), scan.times_s, _rule(scan).reach_s)
-    return sigmoid(_FOOD_STEEPNESS * (log_odds + _FOOD_LEAN))
+    log_odds += _FOOD_LEAN
+    # A photo shows no action to go by, so there the foods and dishes themselves are asked.
+    photos = scan.looks[scan.is_photo]
+    edible = log_sum_exp([scene_score(name, photos) for name in ("foods", "dishes")], axis=0)
+    other = log_sum_exp([scene_score(name, photos) for name in OTHER_SCENES], axis=0)
+    log_odds[scan.is_photo] = edible - other + _PHOTO_LEAN
+    return sigmoid(_FOOD_STEEPNESS * log_odds)
 
 
 def name_dish(scan: Scan, final_weights: Floats) -> dict[str, float]:
@@ -76,15 +87,17 @@ def name_dish(scan: Scan, final_weights: Floats) -> dict[str, float]:
 
 
 def see_ingredients(
-    scan: Scan, dish_chances: dict[str, float], table: FoodTable
+    scan: Scan, dish_chances: dict[str, float], table: FoodTable, named: Sequence[Observation] = ()
 ) -> list[Observation]:
     """One observation for each family of food that is held in view long enough.
 
     A first look narrows down the dish, and a second favours the foods that belong in it.
+    `named` are foods known from other sources, which narrow it down too.
     """
     seen: list[Observation] = []
     for _ in range(2):
-        chances = typical().dish_chances({o.food: o.confidence / 2 for o in seen}, dish_chances)
+        foods = {o.food: o.confidence / 2 for o in seen} | {o.food: o.confidence for o in named}
+        chances = typical().dish_chances(foods, dish_chances)
         seen = _look(scan, chances, table)
     return seen
 
@@ -94,17 +107,22 @@ def _family_of_food() -> np.ndarray:
     return np.array([families()[food.family] for food in visible_foods()])
 
 
+def food_chances(scan: Scan, dish_chances: Floats) -> Floats:
+    """(frames, visible foods): which food a frame shows, supposing that it shows one."""
+    usual = 0.8 * dish_chances + 0.2 * typical().dish_prior
+    prior = (usual @ typical().presence)[_family_of_food()]
+    prior *= (usual @ typical().variety)[[food_rows()[food.name] for food in visible_foods()]]
+    scores = smoothed(food_scores(scan.centres), scan.times_s, _rule(scan).reach_s)
+    return softmax(scores + np.log(prior))
+
+
 def _look(scan: Scan, chances: Floats, table: FoodTable) -> list[Observation]:
     foods, family_of, rule = visible_foods(), _family_of_food(), _rule(scan)
-    usual = 0.8 * chances + 0.2 * typical().dish_prior
-    prior = (usual @ typical().presence)[family_of]
-    prior *= (usual @ typical().variety)[[food_rows()[food.name] for food in foods]]
-    scores = smoothed(food_scores(scan.centres), scan.times_s, rule.reach_s)
     has_food = food_in_view(scan)
-    by_food = softmax(scores + np.log(prior)) * has_food[:, None]
+    by_food = food_chances(scan, chances) * has_food[:, None]
     by_family = by_food @ (family_of[:, None] == np.arange(len(families())))
 
-    step_s = scan.duration_s / len(scan.times_s) or rule.held_s
+    step_s = scan.step_s or rule.held_s
     length = max(1.0, has_food.sum() * step_s / rule.usual_s)
     moments = int(np.clip(round(rule.held_s * length**0.35 / step_s), 1, len(scan.times_s)))
     evidence = np.sort(by_family, axis=0)[-moments:].mean(axis=0) / rule.least_chance / length**0.35

@@ -38,7 +38,7 @@ class Dish:
 
 
 @cache
-def _names() -> dict[Words, Dish]:
+def dish_names() -> dict[Words, Dish]:
     with (DATA_DIR / "dishes.csv").open(encoding="utf-8", newline="") as lines:
         return {
             words(name): Dish(row["name"], row["course"])
@@ -50,13 +50,13 @@ def _names() -> dict[Words, Dish]:
 
 @cache
 def dishes() -> tuple[Dish, ...]:
-    return tuple(dict.fromkeys(_names().values()))
+    return tuple(dict.fromkeys(dish_names().values()))
 
 
 def dish_in_title(title: str) -> Dish | None:
     """The last dish named before any "with", "in" or bracket: "Tuna Pasta Bake with Peas"."""
     said = words(title)
-    spans = find_names(said, _names())
+    spans = find_names(said, dish_names())
     joints = ("with", "in", "for", "on", "over", "(", ",", ":")
     ends = [i for i, word in enumerate(said) if word in joints]
     for end in (*ends, len(said)):
@@ -68,5 +68,5 @@ def dish_in_title(title: str) -> Dish | None:
 def is_title(line: str) -> bool:
     """Whether a line without an amount ends in a dish, as no ingredient does: "Lamb curry"."""
     said = words(line)
-    spans, foods = find_names(said, _names()), find_names(said, default_table().by_words)
+    spans, foods = find_names(said, dish_names()), find_names(said, default_table().by_words)
     return any(not any(f.start <= s.end - 1 < f.end for f in foods) for s in spans)

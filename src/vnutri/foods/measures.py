@@ -110,7 +110,7 @@ def _digits_for_words(text: str) -> str:
         text,
     )
     text = re.sub(
-        rf"(?<!and )(?<!and-)(?<!in )(?<![\w-])(?:(an?|[1-7])[- ])?({'|'.join(_FRACTION_WORDS)})s?"
+        rf"(?<!half and )(?<!and-)(?<!cut in )(?<![\w-])(?:(an?|[1-7])[- ])?({'|'.join(_FRACTION_WORDS)})s?"
         r"(?: of)?(?: an?)?\b(?![- ](?:and|&|n|fat)\b)(?=[- ]\w)",
         lambda m: f"{_one(m[1]):g}/{_FRACTION_WORDS[m[2]]}"
         if m[1] or m[0].startswith(("half", "quarter ", "third ")) or m[0] == "quarter"

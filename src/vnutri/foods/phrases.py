@@ -29,6 +29,8 @@ _IMPOSSIBLE_NUMBER = re.compile(r"^-\d|\d ?/ ?0(?![\d.])|\d{8}|\de[-+]?\d")
 _DEEP_FRYING = re.compile(r"\bdeep[- ](fat[- ])?fr")
 # More fat than this in a line that mentions frying, or far more in any line, is a bath.
 _FRYING_BATH_G, _ANY_BATH_G = 100, 600
+_PULSES = ("beans", "chickpeas")
+_LARGE_COUNT, _MOST_COUNTED_G = 40, 5000
 _COOKED_GRAIN_DRY_SHARE = 0.36
 
 
@@ -174,12 +176,22 @@ def _phrase(text: str, measures: list[Measure], match: Match) -> Phrase:
     food = match.food
     amount = weigh_phrase(text, measures, food)
     doubt = "" if match.exact else f"read as {food.name}, the closest food in the table"
+    if food.family in _PULSES and food.kcal_per_g > 3 and amount and not re.search("dr[iy]", text):
+        doubt = doubt or 'taken as dry; write "cooked" or "canned" if they were'
+    if _is_grams_without_unit(measures, amount):
+        amount, doubt = Amount(measures[0].count, 0.05), "too many to be a count, so read as grams"
     if amount is None and any(measure.counted for measure in measures):
         doubt = f"the table has no weight for this measure of {food.name}"
     is_cooked = re.search(rf"\b(cooked|boiled)\b.*{re.escape(match.said[-1][:3])}", text)
     if amount and is_cooked and food.kind == "grain" and food.kcal_per_g > 3:
         amount = amount.times(_COOKED_GRAIN_DRY_SHARE, 0.15)
     return Phrase(food, amount, _role(text, food, amount), doubt)
+
+
+def _is_grams_without_unit(measures: list[Measure], amount: Amount | None) -> bool:
+    if len(measures) != 1 or (measures[0].unit and measures[0].unit.name != "each"):
+        return False
+    return measures[0].count >= _LARGE_COUNT and (amount is None or amount.grams > _MOST_COUNTED_G)
 
 
 def _role(text: str, food: Food, amount: Amount | None) -> Role:

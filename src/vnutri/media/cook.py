@@ -1,18 +1,21 @@
 """Several files as one timeline."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import TypeVar
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from vnutri.clock import format_time
 from vnutri.errors import InputError, MediaError
 from vnutri.media.frame import Frame
 from vnutri.media.photo import read_photo
 from vnutri.media.video import Video, require_hours
+
+T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -28,9 +31,14 @@ class Cook:
     """
 
     def __init__(
-        self, paths: Sequence[Path], start_s: float | None = None, end_s: float | None = None
+        self,
+        paths: Sequence[Path],
+        start_s: float | None = None,
+        end_s: float | None = None,
+        left_out_s: Sequence[tuple[float, float]] = (),
     ) -> None:
-        self.paths = paths
+        """`left_out_s` are stretches within the cook that belong to something else."""
+        self.paths, self.left_out_s = paths, left_out_s
         self.parts: list[Part] = []
         self.photo_paths: list[Path] = []
         length_s = 0.0
@@ -55,13 +63,18 @@ class Cook:
     def duration_s(self) -> float:
         return self.end_s - self.start_s
 
+    def holds(self, times_s: NDArray[np.float64]) -> NDArray[np.bool_]:
+        inside = (times_s >= self.start_s) & (times_s <= self.end_s)
+        for start_s, end_s in self.left_out_s:
+            inside &= (times_s <= start_s) | (times_s >= end_s)
+        return inside
+
     def frames(self, times_s: ArrayLike, slack_s: float = 0.0) -> Iterator[Frame]:
         """The frames nearest the given times, in order. See `Video.frames`."""
         times = np.asarray(times_s, dtype=float)
-        times = times[(times >= self.start_s) & (times <= self.end_s)]
+        times = times[self.holds(times)]
         # Slack must not reach out of the stretch.
-        edge = (times - slack_s < self.start_s) | (times + slack_s > self.end_s)
-        slack = np.where(edge, 0.0, slack_s)
+        slack = slack_s * (self.holds(times - slack_s) & self.holds(times + slack_s))
         for part in self.parts:
             local = times - part.offset_s
             inside = (local > -1e-6) & (local < part.video.duration_s - 1e-6)
@@ -78,6 +91,20 @@ class Cook:
             yield frame
         if frame is None and self.parts:
             raise MediaError(f"{self.parts[0].video.path}: no frame could be decoded")
+
+    def at_rate(self, per_s: float, make: Callable[[Frame], T]) -> Iterator[tuple[float, T]]:
+        """`make` of the frame on show at each tick of a steady clock, however few frames there are."""
+        count = max(1, round(self.duration_s * per_s))
+        ticks_s = self.start_s + self.duration_s * (np.arange(count) + 0.5) / count
+        ticks_s = ticks_s[self.holds(ticks_s)]
+        made = ((frame.time_s, make(frame)) for frame in self.frames(ticks_s))
+        shown, coming = next(made, None), next(made, None)
+        if shown is None:
+            raise MediaError(f"{self.paths[0]}: no frame of video could be decoded")
+        for tick_s in ticks_s.tolist():
+            while coming and abs(coming[0] - tick_s) < abs(shown[0] - tick_s):
+                shown, coming = coming, next(made, None)
+            yield tick_s, shown[1]
 
     def decoding_load(self, times_s: ArrayLike, slack_s: float) -> float:
         """How many pixels `frames` would decode for these times."""

@@ -4,8 +4,10 @@ import io
 from dataclasses import dataclass
 
 import av
+import numpy as np
 from av.video.reformatter import VideoReformatter
-from PIL import Image
+from numpy.typing import NDArray
+from PIL import Image, ImageOps
 
 from vnutri.media.hdr import HLG, PQ, to_standard_range
 
@@ -40,6 +42,11 @@ class Frame:
         if transfer in (HLG, PQ):
             picture = picture.filter(to_standard_range(transfer))
         return picture.rotate(source.rotation, expand=True) if source.rotation else picture
+
+    def square(self, side_px: int) -> NDArray[np.uint8]:
+        """The middle square of the picture, scaled to `side_px`."""
+        fitted = ImageOps.fit(self.picture(4 * side_px), (side_px, side_px), Image.Resampling.BILINEAR)
+        return np.asarray(fitted)
 
 
 def to_jpeg(picture: Image.Image, quality: int = 82) -> bytes:

@@ -1,5 +1,6 @@
 """Which files make up a cook, and in which order."""
 
+import glob
 import os
 import re
 from collections.abc import Iterable
@@ -45,6 +46,13 @@ def media_in(folder: Path) -> list[Path]:
         if path.suffix.lower() in MEDIA_SUFFIXES and not path.name.startswith(".") and path.is_file()
     )
     return sorted(files, key=lambda path: (_natural(recording_of(path)), _chapter_of(path)))
+
+
+def subtitle_file(video: Path) -> Path | None:
+    """NAME.srt or NAME.vtt beside the video, or an English one such as NAME.en.srt."""
+    suffix = re.compile(r"(\.en(g|[-_]\w+)?)?\.(srt|vtt)", re.IGNORECASE)
+    beside = video.parent.glob(f"{glob.escape(video.stem)}.*")
+    return min((p for p in beside if suffix.fullmatch(p.name[len(video.stem) :])), default=None)
 
 
 def recording_of(path: Path) -> str:

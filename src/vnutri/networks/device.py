@@ -30,3 +30,12 @@ def best_dtype(device: torch.device) -> torch.dtype:
     # Without these instructions PyTorch emulates bfloat16, which is slower than float32.
     has_bfloat16 = torch.cpu._is_avx512_bf16_supported() or torch.cpu._is_amx_tile_supported()
     return torch.bfloat16 if has_bfloat16 else torch.float32
+
+
+def mixed_precision(device: torch.device) -> torch.autocast:
+    """bfloat16 where the hardware has it. Unlike float16 it needs no scaling of the loss."""
+    if device.type == "cuda":
+        usable = torch.cuda.is_bf16_supported(including_emulation=False)
+    else:
+        usable = best_dtype(device) == torch.bfloat16
+    return torch.autocast(device.type, torch.bfloat16, enabled=usable and best_dtype(device) != torch.float32)

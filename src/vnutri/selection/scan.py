@@ -9,6 +9,8 @@ from numpy.typing import NDArray
 from vnutri.cache import Arrays
 from vnutri.networks.prompts import Vectors
 
+_LONGEST_STEP_S = 12.0  # A longer gap is footage that was left out.
+
 
 @dataclass(frozen=True)
 class Scan:
@@ -27,6 +29,15 @@ class Scan:
     plate: Vectors | None = None
     """(768): for photos without video, what the plate head reads."""
     warnings: tuple[str, ...] = ()
+
+    @property
+    def step_s(self) -> float:
+        """The footage that a frame stands for, on average. Zero for photos."""
+        steps_s = np.diff(self.times_s[~self.is_photo], prepend=self.start_s)
+        return float(steps_s.clip(max=_LONGEST_STEP_S).mean()) if len(steps_s) else 0.0
+
+    def looks_at(self, times_s: NDArray[np.float64]) -> Vectors:
+        return self.looks[np.searchsorted(self.times_s, times_s).clip(max=len(self.looks) - 1)]
 
     def to_arrays(self) -> Arrays:
         arrays = {name: np.asarray(value) for name, value in vars(self).items() if value is not None}

@@ -1,0 +1,72 @@
+"""From the lines read on screen to timed text: captions, ingredient cards and pack sizes."""
+
+import re
+from collections.abc import Sequence
+
+from rapidfuzz import fuzz
+
+from vnutri.evidence.talk import TimedText
+from vnutri.foods.match import match_known
+from vnutri.foods.measures import find_measures, tidy
+from vnutri.foods.table import Food, FoodTable
+from vnutri.foods.words import words
+
+_NUTRITION_PANEL = re.compile(r"nutrition|per 100|daily value|saturates|\bkj\b|ingredients: .*,")
+_PACK_SIZE = re.compile(r"\bnet\.? ?(wt|weight)|\d ?(g|kg|ml|l) ?[℮e]$|\d ?(fl\.? )?(oz|lb)\.? ?\(\d")
+_NOT_FOR_THE_COOK = re.compile(r"@\w|www\.|\.com\b|subscribe|link in")
+# A pack of these usually goes in whole. A bag of flour or a bottle of oil does not.
+_USED_WHOLE = re.compile(r"canned |.*(milk|soup|tofu|passata|pasta sauce|pastry|gnocchi)$")
+_REMEMBERED_S, _NEW_SENTENCE_S = 4.0, 3.0
+
+
+def caption_text(screens: Sequence[tuple[float, list[str]]], table: FoodTable) -> TimedText:
+    """Each line once, however long it stays or grows word by word."""
+    pieces: list[tuple[float, str]] = []
+    last_seen: list[tuple[float, int]] = []
+    for time_s, read in screens:
+        lines = [line for line in map(tidy, read) if line and not _NOT_FOR_THE_COOK.search(line)]
+        if any(map(_NUTRITION_PANEL.search, lines)):
+            continue
+        if any(map(_PACK_SIZE.search, lines)):
+            lines = _pack(lines, table)
+        last_seen = [(seen_s, i) for seen_s, i in last_seen if time_s - seen_s < _REMEMBERED_S]
+        for line in lines:
+            same = next((i for _, i in reversed(last_seen) if _is_same(line, pieces[i][1])), None)
+            if same is None:
+                same = len(pieces)
+                pieces.append((time_s, line))
+            elif len(line) > len(pieces[same][1]):
+                pieces[same] = (pieces[same][0], line)
+            last_seen.append((time_s, same))
+    next_times_s = [time_s for time_s, _ in pieces[1:]] + [float("inf")]
+    return [
+        (time_s, line + " ." * (next_s - time_s > _NEW_SENTENCE_S or _stands_alone(line, table)))
+        for (time_s, line), next_s in zip(pieces, next_times_s, strict=False)
+    ]
+
+
+def _is_same(line: str, earlier: str) -> bool:
+    if line.startswith(earlier) or earlier.startswith(line):
+        return min(len(line), len(earlier)) > 3 or line == earlier
+    return re.findall(r"\d+", line) == re.findall(r"\d+", earlier) and fuzz.ratio(line, earlier) > 88
+
+
+def _food_in(line: str, table: FoodTable) -> Food | None:
+    return next((match.food for match in match_known(words(line), table)), None)
+
+
+def _stands_alone(line: str, table: FoodTable) -> bool:
+    """A line of a card, whose amount must not run on into the next line."""
+    return any(m.counted for m in find_measures(line)) and _food_in(line, table) is not None
+
+
+def _pack(lines: list[str], table: FoodTable) -> list[str]:
+    names = " ".join(line for line in lines if not _PACK_SIZE.search(line)) or " ".join(lines)
+    food = _food_in(names, table)
+    if food is None:
+        return []
+    sized = next(line for line in lines if _PACK_SIZE.search(line))
+    size = next((m for m in find_measures(sized) if m.unit and m.unit.is_standard), None)
+    if size and (food.kind in ("meat", "fish") or _USED_WHOLE.match(food.name)):
+        return [f"a {sized[size.start : size.end]} pack of {food.name}"]
+    return [f"{food.name} ."]

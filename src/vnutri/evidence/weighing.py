@@ -1,0 +1,80 @@
+"""From a scale's readings over time to the amounts that were weighed."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+_SETTLED_S, _STEADY_G = 0.9, 1.01
+_LEAST_G, _MOST_G = 2.0, 10_000.0
+_SESSION_GAP_S = 90.0
+
+
+@dataclass(frozen=True)
+class Weighing:
+    start_s: float
+    end_s: float
+    grams: float
+    from_zero: bool = True
+    """False if the reading before was not seen, so that a bowl may be in the weight."""
+
+
+@dataclass(frozen=True)
+class _Level:
+    start_s: float
+    end_s: float
+    grams: float
+
+
+def weighings(readings: Sequence[tuple[float, float]]) -> list[Weighing]:
+    """`readings` are times and grams, in order."""
+    sessions: list[list[_Level]] = []
+    for level in _settled(readings):
+        if not sessions or level.start_s - sessions[-1][-1].end_s > _SESSION_GAP_S:
+            sessions.append([])
+        sessions[-1].append(level)
+    found = [weighing for levels in sessions for weighing in _session(levels, readings)]
+    return [weighing for weighing in found if _LEAST_G <= weighing.grams <= _MOST_G]
+
+
+def _settled(readings: Sequence[tuple[float, float]]) -> list[_Level]:
+    # A lone reading between two that agree is a misreading, or a knock.
+    kept = [
+        reading
+        for i, reading in enumerate(readings)
+        if not 0 < i < len(readings) - 1 or readings[i - 1][1] != readings[i + 1][1] or reading[1] == readings[i - 1][1]
+    ]
+    runs: list[list[tuple[float, float]]] = []
+    for time_s, grams in kept:
+        if not runs or abs(grams - runs[-1][0][1]) > _STEADY_G:
+            runs.append([])
+        runs[-1].append((time_s, grams))
+    levels: list[_Level] = []
+    for run in (run for run in runs if run[-1][0] - run[0][0] >= _SETTLED_S):
+        start_s = levels.pop().start_s if levels and abs(levels[-1].grams - run[-1][1]) <= _STEADY_G else run[0][0]
+        levels.append(_Level(start_s, run[-1][0], run[-1][1]))
+    return levels
+
+
+def _session(levels: list[_Level], readings: Sequence[tuple[float, float]]) -> list[Weighing]:
+    first = levels[0]
+    found: list[Weighing] = []
+    is_abrupt: list[bool] = []
+    lifted_from: float | None = None
+    for before, now in zip(levels, levels[1:], strict=False):
+        change = now.grams - before.grams
+        if change > 0 and lifted_from is not None and abs(now.grams - lifted_from) <= 2 * _STEADY_G:
+            lifted_from = None  # The same thing was put back.
+        elif change > 0 and now.grams > _STEADY_G:
+            found.append(Weighing(before.end_s, now.start_s, now.grams - max(before.grams, 0)))
+            passed = [g for t, g in readings if before.end_s < t < now.start_s and before.grams < g < 0.9 * now.grams]
+            is_abrupt.append(len(passed) < 2)
+        elif change < 0 and now.grams <= _STEADY_G:
+            lifted_from = before.grams if before.grams > _STEADY_G else None  # Or it was tared.
+        elif change < 0 and found and -change < found[-1].grams:
+            found[-1] = replace(found[-1], grams=found[-1].grams + change)  # Some was taken out.
+        elif change < 0:
+            lifted_from = before.grams
+    if first.grams > _STEADY_G:
+        # The scale was loaded when first seen. If more went on afterwards, that was the bowl.
+        return found or [Weighing(first.start_s, first.end_s, first.grams, from_zero=False)]
+    # What is set down all at once on an empty scale, and then filled, is the bowl.
+    return found[1:] if len(found) > 1 and is_abrupt[0] and found[0].grams >= 20 else found

@@ -1,0 +1,26 @@
+"""Writing generated video: the example, the miniature benchmark and test footage."""
+
+import io
+from collections.abc import Iterable
+from pathlib import Path
+
+import av
+from PIL import Image
+
+from vnutri.files import write_atomically
+
+
+def write_video(path: Path, pictures: Iterable[Image.Image], per_s: int, **options: str) -> None:
+    """H.264, in the container that the suffix names. `options` go to the encoder."""
+    out = io.BytesIO()
+    with av.open(out, "w", format=path.suffix.removeprefix(".")) as container:
+        stream = container.add_stream("libx264", per_s, {"preset": "veryfast", **options})
+        assert isinstance(stream, av.VideoStream)
+        for number, picture in enumerate(pictures):
+            if number == 0:
+                stream.width, stream.height = picture.size
+            frame = av.VideoFrame.from_image(picture)  # type: ignore[no-untyped-call]
+            frame.pts = number
+            container.mux(stream.encode(frame))
+        container.mux(stream.encode(None))
+    write_atomically(path, out.getvalue())

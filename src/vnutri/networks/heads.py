@@ -1,0 +1,70 @@
+"""Pooling, fusion and regression (the paper's section 3.4)."""
+
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import Literal
+
+import torch
+from torch import Tensor, nn
+
+Pooling = Literal["none", "mean", "attention"]
+Fusion = Literal["concat", "gated"]
+
+
+@dataclass(frozen=True)
+class HeadShape:
+    width: int
+    pooling: Pooling
+    """`none` is the dish-only baseline: the chosen head with its process branch taken out."""
+    fusion: Fusion
+    hidden: int
+    attention_hidden: int
+    dropout: float
+
+
+class Head(nn.Module):
+    mean: Tensor
+    std: Tensor
+
+    def __init__(self, shape: HeadShape) -> None:
+        super().__init__()
+        self.shape = shape
+        width, hidden, branches = shape.width, shape.hidden, 1 if shape.pooling == "none" else 2
+        if shape.pooling == "attention":
+            inner = shape.attention_hidden
+            self.attention = nn.Sequential(nn.Linear(width, inner), nn.Tanh(), nn.Linear(inner, 1))
+        if shape.fusion == "gated":
+            self.project = nn.ModuleList(nn.Linear(width, hidden, bias=False) for _ in range(branches))
+            self.gate = nn.Parameter(torch.tensor(0.5))
+        sizes = [hidden, hidden] if shape.fusion == "gated" else [branches * width, hidden, hidden // 2]
+        self.regressor = nn.Sequential()
+        for inputs, outputs in pairwise(sizes):
+            self.regressor.extend([nn.Linear(inputs, outputs), nn.ReLU(), nn.Dropout(shape.dropout)])
+        self.regressor.append(nn.Linear(sizes[-1], 4))
+        # The training dishes' mean and standard deviation of each nutrient.
+        self.register_buffer("mean", torch.zeros(4))
+        self.register_buffer("std", torch.ones(4))
+
+    def pool(self, process: list[Tensor]) -> Tensor:
+        """Equations 10 to 12. Each dish has its own number of frames; none gives zeros."""
+        if self.shape.pooling == "mean":
+            return torch.stack([frames.sum(0) / max(len(frames), 1) for frames in process])
+        return torch.stack([self.attention(frames)[:, 0].softmax(0) @ frames for frames in process])
+
+    def forward(self, dish: Tensor, process: list[Tensor]) -> Tensor:
+        """Z-scores of the four nutrients: equations 9, 13 and 14."""
+        parts = [dish] if self.shape.pooling == "none" else [dish, self.pool(process)]
+        if self.shape.fusion == "concat":
+            fused = torch.cat(parts, dim=-1)
+        else:
+            fused = self.project[0](dish)
+            if len(parts) == 2:
+                fused = torch.lerp(self.project[1](parts[1]), fused, self.gate.sigmoid())
+        out: Tensor = self.regressor(fused)
+        return out
+
+    @torch.no_grad()
+    def predict(self, dish: Tensor, process: list[Tensor]) -> Tensor:
+        """kcal and grams, which cannot be below zero."""
+        out: Tensor = self(dish, process) * self.std + self.mean
+        return out.clamp(min=0)

@@ -1,0 +1,1 @@
+"""VideoMamba (Li et al., 2024) and its selective scan."""

@@ -1,0 +1,24 @@
+"""The accuracy benchmark behind docs/accuracy.md. Each module scores one data set."""
+
+from collections.abc import Callable, Iterator, Sequence
+
+from vnutri.errors import InputError
+from vnutri.research.accuracy import kitchen_clips, lists, plates, recipe_videos
+from vnutri.research.accuracy.scoring import Bench, Result
+
+PARTS: dict[str, Callable[[Bench], Iterator[Result]]] = {
+    "kitchen-clips": kitchen_clips.measure_clips,
+    "kitchen-dishes": kitchen_clips.measure_dishes,
+    "recipe-videos": recipe_videos.measure,
+    "hd-epic": lists.measure_hd_epic,
+    "recipes": lists.measure_recipes,
+    "nutrition5k": plates.measure,
+}
+
+
+def measure_accuracy(bench: Bench, only: Sequence[str] = ()) -> Iterator[tuple[str, Result]]:
+    if unknown := [name for name in only if name not in PARTS]:
+        raise InputError(f"{unknown[0]!r} is not a part of the benchmark: {', '.join(PARTS)}")
+    for name in only or PARTS:
+        for result in PARTS[name](bench):
+            yield name, result

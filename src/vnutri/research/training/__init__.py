@@ -1,0 +1,1 @@
+"""Training the backbones, the selectors and the heads."""
