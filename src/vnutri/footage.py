@@ -3,7 +3,7 @@
 import json
 import os
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -46,6 +46,12 @@ class Footage:
         """What a stage works out from the cook, given the settings that it depends on."""
         key = [name, _STAGE_VERSIONS[name], self._key, settings]
         return cached(key, lambda: work_out(self.cook), enabled=self.use_cache)
+
+    def stretch(self, start_s: float, end_s: float) -> "Footage":
+        """A part of the footage. It is not looked through again."""
+        part = replace(self, start_s=start_s, end_s=end_s)
+        part.scan = self.scan.between(start_s, end_s)
+        return part
 
     @cached_property
     def scan(self) -> Scan:

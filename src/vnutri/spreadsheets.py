@@ -7,11 +7,18 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from vnutri.clock import parse_time
 from vnutri.errors import InputError
 from vnutri.files import read_text
 
 _DELIMITERS = ",;\t|"
 _MAX_LINES_ABOVE_HEADER = 20
+_NUTRIENT_NAMES = {
+    **dict.fromkeys(("calories", "energy kcal"), "kcal"),
+    **dict.fromkeys(("carbohydrate", "carbohydrate g", "carbohydrates", "carbs"), "carbs_g"),
+    **dict.fromkeys(("fibre", "fiber", "fiber g"), "fibre_g"),
+    **{name: f"{name}_g" for name in ("protein", "fat", "sugar")},
+}
 _BLANKS = {"", "-", "na", "n/a", "#n/a", "null", "none", "nan"}
 
 
@@ -47,6 +54,15 @@ class Row:
             raise self.error(f"{column} {cell!r} is not a plain number of zero or more")
         return float(cell.replace(",", "."))
 
+    def time(self, column: str) -> float | None:
+        """Seconds, from seconds, M:SS or H:MM:SS. None for a blank cell."""
+        if ":" not in self.text(column):
+            return self.number(column)
+        try:
+            return parse_time(self.text(column))
+        except InputError as error:
+            raise self.error(f"{column} {error}") from error
+
     def required_number(self, column: str) -> float:
         number = self.number(column)
         if number is None:
@@ -55,7 +71,7 @@ class Row:
 
 
 def read_rows(
-    path: Path, required: Sequence[str], optional: Sequence[str] = ()
+    path: Path, required: Sequence[str], optional: Sequence[str] = (), other_names: Mapping[str, str] | None = None
 ) -> list[Row]:
     """Read the rows under the first line that names every required column.
 
@@ -63,6 +79,8 @@ def read_rows(
     """
     lines = io.StringIO(read_text(path), newline=None).readlines()
     known = {_column_key(column): column for column in (*required, *optional)}
+    known |= {_column_key(name): column for name, column in (other_names or {}).items()}
+    known |= {_column_key(name): column for name, column in _NUTRIENT_NAMES.items() if column in known.values()}
     try:
         for above, line in enumerate(lines[:_MAX_LINES_ABOVE_HEADER]):
             for delimiter in _DELIMITERS:

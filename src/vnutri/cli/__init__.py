@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from vnutri.cli import estimating, measuring, training
+from vnutri.cli import estimating, measuring, recording, training
 from vnutri.cli.console import complain
 from vnutri.errors import VNutriError
 
@@ -20,6 +20,7 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 app.add_typer(estimating.app)
+app.add_typer(recording.app)
 app.add_typer(measuring.app, name="benchmark")
 app.add_typer(training.app, name="train")
 

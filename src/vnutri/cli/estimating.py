@@ -1,4 +1,4 @@
-"""`vnutri estimate` and `vnutri recipe`."""
+"""`vnutri estimate`, `recipe` and `example`."""
 
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -82,6 +82,17 @@ def recipe(
     _print(result, json)
     if report:
         _write_report(report, result, {})
+
+
+@app.command()
+def example(
+    path: Annotated[Path, Argument(help="Where to write it.")] = Path("example.mp4"),
+) -> None:
+    """Write a short generated video to try `vnutri estimate` on."""
+    from vnutri.research.example import make_example
+
+    make_example(path)
+    tell(f"Wrote {path}: a drawn omelette of 4 eggs, 20 g butter, 60 g cheddar and chives.")
 
 
 def _print(result: "Estimate", as_json: bool) -> None:

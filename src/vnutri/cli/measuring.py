@@ -108,3 +108,18 @@ def miniature(
     from vnutri.research.miniature import make_miniature
 
     make_miniature(folder, dishes)
+
+
+@app.command()
+def embed(
+    work: options.Work = options.DEFAULT_WORK,
+    config: options.Config = None,
+    backbones: options.Backbones = None,
+    ray: options.Ray = None,
+) -> None:
+    """Fill the cache with every dish's embeddings and selector scores, ahead of the tables."""
+    from vnutri.research.extraction import extract_features
+
+    with opened_study(work, config) as study:
+        count = extract_features(study, backbones or study.config.backbone.compare, ray)
+    print(f"{count} dishes are in the cache")

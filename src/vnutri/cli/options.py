@@ -27,3 +27,6 @@ Backbones = Annotated[
     list[str] | None, Option("--backbone", metavar="NAME", help="Default: those of the config.")
 ]
 DEFAULT_WORK = Path("vnutri-study")
+Ray = Annotated[
+    str | None, Option(metavar="ADDRESS", help="Spread the work over Ray: an address, auto or local.")
+]

@@ -90,12 +90,12 @@ def _parts(text: str, table: FoodTable) -> list[str]:
 
 
 def _names_food(text: str, table: FoodTable) -> bool:
-    return any(match.exact for match in match_foods(words(_without_measures(text)), table))
+    return any(match.exact for match in match_foods(words(without_measures(text)), table))
 
 
 def _is_plainly_food(text: str, table: FoodTable) -> bool:
     """A food that is named at once, and by more than a word such as "seeds" or "juice"."""
-    said = words(_without_measures(text))
+    said = words(without_measures(text))
     if not said or said[0] in word_set("connectors") or re.search(r"\b(reserved|removed)", text):
         return False
     general = word_set("general_names") - {"pepper", "chilli"} | {"juice", "syrup"}
@@ -104,7 +104,7 @@ def _is_plainly_food(text: str, table: FoodTable) -> bool:
     return any(m.exact and m.said[0] not in general for m in matches)
 
 
-def _without_measures(text: str) -> str:
+def without_measures(text: str) -> str:
     for measure in reversed(find_measures(text)):
         # A container stays, since it says that the food is canned.
         kept = measure.unit.name if measure.unit and measure.unit.name == "can" else ""
@@ -115,7 +115,7 @@ def _without_measures(text: str) -> str:
 def _parse_part(text: str, table: FoodTable) -> list[Phrase]:
     measures = _measures_of_food(text)
     # The units go back in when they were the food: "4 cloves", "2 stock cubes", "1 loaf".
-    said = words(_without_measures(text))
+    said = words(without_measures(text))
     matches = match_foods(said, table) or match_known(words(text), table)
     phrases = [_phrase(text, measures, _in_context(m, text, measures, table)) for m in matches]
     if len(phrases) > 1 and not re.search(r"\beach\b", text):

@@ -6,7 +6,7 @@ from functools import cache
 import cv2
 import numpy as np
 from numpy.typing import NDArray
-from PIL import Image, ImageDraw, ImageFont
+from PIL import Image, ImageDraw, ImageFont, ImageOps
 
 Grey = NDArray[np.float32]
 PANEL_W, PANEL_H, DIGIT_H = 256, 112, 28
@@ -162,3 +162,12 @@ def _write(pixels: Grey, text: str, left: float, middle: float, size_px: int, le
     x, y = max(0, int(left)), max(0, int(middle - len(mask) / 2))
     target = pixels[y : y + mask.shape[0], x : x + mask.shape[1]]
     target += (level - target) * mask[: target.shape[0], : target.shape[1]]
+
+
+def scale_picture(text: str, unit: str, style: int = 0) -> Image.Image:
+    """A clean, unlit display with its digits at the right, for drawn and pasted-in scales."""
+    ink, _, right, _ = _digits(text, np.random.default_rng(style))
+    _write(ink, unit, right + 5, PANEL_H / 2 + 6, 17, 1)
+    glass = np.roll(ink, int(190 - right), axis=1)[32:80, 80:224, None]
+    face = Image.fromarray(((1 - glass) * [176, 190, 164] + glass * 30).astype(np.uint8))
+    return ImageOps.expand(face.resize((216, 72), Image.Resampling.BICUBIC), 8, "#3a3f42")

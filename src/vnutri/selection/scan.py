@@ -1,6 +1,6 @@
 """A cook as a short sequence of embeddings, which selection and sight then work on."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -35,6 +35,12 @@ class Scan:
         """The footage that a frame stands for, on average. Zero for photos."""
         steps_s = np.diff(self.times_s[~self.is_photo], prepend=self.start_s)
         return float(steps_s.clip(max=_LONGEST_STEP_S).mean()) if len(steps_s) else 0.0
+
+    def between(self, start_s: float, end_s: float) -> "Scan":
+        kept = (self.times_s >= start_s) & (self.times_s <= end_s)
+        by_frame = ("times_s", "looks", "centres", "sharpness", "is_photo")
+        parts = {name: getattr(self, name)[kept] for name in by_frame}
+        return replace(self, start_s=start_s, duration_s=end_s - start_s, **parts)
 
     def looks_at(self, times_s: NDArray[np.float64]) -> Vectors:
         return self.looks[np.searchsorted(self.times_s, times_s).clip(max=len(self.looks) - 1)]

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 
 from vnutri.errors import InputError
-from vnutri.research.accuracy import kitchen_clips, lists, plates, recipe_videos
+from vnutri.research.accuracy import kitchen_clips, lists, plates, recipe_videos, scales
 from vnutri.research.accuracy.scoring import Bench, Result
 
 PARTS: dict[str, Callable[[Bench], Iterator[Result]]] = {
@@ -12,6 +12,10 @@ PARTS: dict[str, Callable[[Bench], Iterator[Result]]] = {
     "recipe-videos": recipe_videos.measure,
     "hd-epic": lists.measure_hd_epic,
     "recipes": lists.measure_recipes,
+    "questions": lists.measure_questions,
+    "transcripts": lists.measure_transcripts,
+    "displays": scales.measure_displays,
+    "weighing": scales.measure_weighing,
     "nutrition5k": plates.measure,
 }
 

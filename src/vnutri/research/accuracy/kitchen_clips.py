@@ -34,11 +34,13 @@ def measure_clips(bench: Bench) -> Iterator[Result]:
     names = sorted({name for row in labels for name in row["foods"].split(";") if name})
     columns = [visible_foods().index(default_table()[name]) for name in names]
     labels = [row for row in labels if row["action"] != "unclear"]
-    ranks, listed, observed, adding, any_row = [], [], [], [], []
+    ranks, listed, observed, adding, any_row, any_amount = [], [], [], [], [], []
     for row in bench.each("Kitchen clips", labels):
         footage = bench.footage(_path(bench, row["clip"]))
         estimate = estimate_footage(footage, default_table())
         adding.append((score_windows(footage.scan).addition.mean(), row["action"] == "add"))
+        # The clips are silent and their displays unreadable, so any amount is a false one.
+        any_amount.append(any(seen.amount for seen in estimate.findings.observations))
         if row["action"] == "clean":
             any_row.append(bool(estimate.ingredients))
         if row["foods"]:
@@ -57,6 +59,7 @@ def measure_clips(bench: Bench) -> Iterator[Result]:
         ("a named food is among the first five", np.less(ranks, 5), "85%", named),
         ("a named food is an observed row of the estimate", listed, "60%", named),
         ("cleaning clips that yield any ingredient", any_row, "under 10%", cleaning),
+        ("clips given a false scale, speech or caption amount", any_amount, "under 1%", held),
     ):
         yield result(measure, rows, is_share=True, target=target, held_out=part)
     yield result("observed rows a clip with a named food", observed, target="at most 4", held_out=named)

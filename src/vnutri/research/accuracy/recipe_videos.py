@@ -1,32 +1,98 @@
-"""Short edited videos of whole recipes."""
+"""Short edited videos of whole recipes, with each source of amounts on and off."""
 
 import json
 from collections.abc import Iterator
+from typing import Any
 
 from vnutri.errors import InputError
+from vnutri.estimation.result import Estimate
+from vnutri.evidence.gather import AMOUNT_SOURCES
 from vnutri.files import read_text
+from vnutri.foods.phrases import Phrase, parse_line
 from vnutri.foods.table import default_table
 from vnutri.media.paths import media_in
-from vnutri.pipeline import estimate_footage
-from vnutri.research.accuracy.scoring import Bench, Result, odd, result, scored_families
-from vnutri.research.statistics import f1
+from vnutri.pipeline import estimate_footage, estimate_recipe
+from vnutri.research.accuracy.scoring import (
+    Bench,
+    Result,
+    family_of,
+    kcal_of,
+    odd,
+    result,
+    scored_families,
+)
+from vnutri.research.statistics import f1, median
 
-_NEAR_S = 2
+_NEAR_S, _NEAR_SHARE, _MAIN_SHARE = 2, 0.15, 0.5
+_RUNS = {
+    "sight alone": ((), "0.55"),
+    "sight and speech": (("speech",), ""),
+    "sight and captions": (("caption",), ""),
+    "all sources": (AMOUNT_SOURCES, "0.80"),
+}
 
 
 def measure(bench: Bench) -> Iterator[Result]:
     folder = bench.data / "recipe-videos"
     if not folder.is_dir():
         raise InputError(f"{folder}: no such folder")
-    scores, near = [], []
+    labels, runs = [], {name: list[Estimate]() for name in _RUNS}
     for path in bench.each("Recipe videos", media_in(folder)):
-        labels = json.loads(read_text(path.with_suffix(".json")))
-        estimate = estimate_footage(bench.footage(path), default_table())
-        truth = scored_families(item["name"] for item in labels["ingredients"])
-        scores.append(f1(scored_families(row.name for row in estimate.ingredients), truth))
-        start_s, end_s = labels["final_dish_seconds"]
-        time_s = estimate.final_dish and estimate.final_dish.time_s
-        near.append(time_s is not None and start_s - _NEAR_S <= time_s <= end_s + _NEAR_S)
-    held = odd(len(near))
-    yield result("F1 of the ingredient list, sight alone", scores, target="0.55", held_out=held)
+        labels.append(json.loads(read_text(path.with_suffix(".json"))))
+        footage = bench.footage(path)
+        for name, (sources, _) in _RUNS.items():
+            runs[name].append(estimate_footage(footage, default_table(), sources=sources))
+    held = odd(len(labels))
+
+    for name, estimates in runs.items():
+        scores = [
+            f1(scored_families(row.name for row in found.ingredients), scored_families(i["name"] for i in own["ingredients"]))
+            for found, own in zip(estimates, labels, strict=True)
+        ]
+        yield result(f"F1 of the ingredient list, {name}", scores, target=_RUNS[name][1], held_out=held)
+    near = list(map(_final_is_near, runs["all sources"], labels))
     yield result("final frame within 2 s of the window", near, is_share=True, target="65%", held_out=held)
+
+    for name in list(_RUNS)[1:]:
+        amounts = [
+            (_is_recovered(phrase, found), is_held)
+            for found, own, is_held in zip(runs[name], labels, held, strict=True)
+            for phrase in _stated(own)
+        ]
+        target = "80%" if name == "all sources" else ""
+        hits, held_amounts = zip(*amounts, strict=True)
+        yield result(f"stated amounts within 15%, {name}", hits, is_share=True, target=target, held_out=held_amounts)
+
+    errors = []
+    for found, own in zip(runs["all sources"], labels, strict=True):
+        listed_kcal = kcal_of(estimate_recipe(list(map(_line, own["ingredients"])), title=own["dish"]))
+        stated_kcal = sum(p.amount.grams * p.food.kcal_per_g for p in _stated(own) if p.amount)
+        if stated_kcal >= _MAIN_SHARE * listed_kcal:
+            errors.append(abs(kcal_of(found) / listed_kcal - 1))
+    measure = "median kcal error against the labelled list, where half its energy is stated"
+    yield result(measure, errors, median, is_share=True, target="15%")
+
+
+def _line(item: dict[str, Any]) -> str:
+    return f"{item['amount'] or ''} {item['name']}"
+
+
+def _stated(labels: dict[str, Any]) -> list[Phrase]:
+    """The amounts that are spoken or shown, and that can be weighed: "a bit" cannot."""
+    items = (i for i in labels["ingredients"] if i["amount"] and i["evidence"] in ("spoken", "on-screen text"))
+    return [phrase for item in items for phrase in parse_line(_line(item), default_table())[:1] if phrase.amount]
+
+
+def _is_recovered(phrase: Phrase, estimate: Estimate) -> bool:
+    assert phrase.amount is not None
+    return any(
+        abs(row.grams.value / phrase.amount.grams - 1) <= _NEAR_SHARE
+        for row in (*estimate.ingredients, *estimate.left_out)
+        if family_of(row.name) == phrase.food.family and row.amount_source != "typical"
+    )
+
+
+def _final_is_near(estimate: Estimate, labels: dict[str, Any]) -> bool:
+    start_s, end_s = labels["final_dish_seconds"]
+    time_s = estimate.final_dish.time_s if estimate.final_dish else None
+    return time_s is not None and start_s - _NEAR_S <= time_s <= end_s + _NEAR_S

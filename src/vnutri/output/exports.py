@@ -1,0 +1,223 @@
+"""Results in the formats of other programs. One writer for each format."""
+
+import csv
+import io
+import json
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any
+
+from vnutri.errors import InputError
+from vnutri.estimation.result import Estimate, Nutrition, kilojoules
+from vnutri.foods.nutrients import LABELS, MAIN_NUTRIENTS, NUTRIENTS, unit_of
+from vnutri.output import wording
+
+Results = Mapping[str, Estimate]
+"""By the name of the dish's record."""
+
+_SCHEMA_ORG = dict(
+    zip(
+        NUTRIENTS,
+        "calories proteinContent fatContent carbohydrateContent fiberContent sugarContent "
+        "saturatedFatContent sodiumContent".split(),
+        strict=True,
+    )
+)
+_BASES = {"total": "whole dish", "per_serving": "one serving", "per_100g": "100 g cooked", "eaten": "the portion eaten"}
+_NUTRIENT_TEXTS = {name: f"{LABELS[name]} in {unit_of(name)}" for name in NUTRIENTS}
+DISH_COLUMNS = {
+    "dish": "The name of the result's file",
+    "title": "What the dish is called",
+    "scope": "What total is the total of: whole dish, or one plate",
+    "estimator": "itemised, plate or learned",
+    "files": "The videos or photos, separated by semicolons",
+    "start_s": "Where in them the cook starts, in seconds",
+    "duration_s": "How long it lasts, in seconds",
+    "servings": "Given by the user, the recipe or the cook; never guessed",
+    "cooked_weight_g": "The weight of the whole cooked dish, as given by the user",
+    "eaten_share": "The share of the whole dish that was eaten, where 1 is all of it",
+    **{
+        f"{basis}_{column}": f"{text}, of {of}"
+        for basis, of in _BASES.items()
+        for column, text in (
+            ("kcal", _NUTRIENT_TEXTS["kcal"]),
+            ("kcal_low", "Lower end of the 80% range of the energy"),
+            ("kcal_high", "Upper end of the 80% range of the energy"),
+            ("kj", "Energy in kJ"),
+            *((name, _NUTRIENT_TEXTS[name]) for name in NUTRIENTS[1:]),
+        )
+    },
+    "incomplete": "Nutrients that some ingredient has no value for, so that the sum is too low",
+    "corrected_rows": "How many ingredients the user changed",
+    "warnings": "What to know before using the numbers",
+}
+INGREDIENT_COLUMNS = {
+    "dish": DISH_COLUMNS["dish"],
+    "ingredient": "The food",
+    "status": "counted, discarded, removed or unlisted. Only counted rows are in the totals",
+    "grams": "Mass in the whole dish, as it went in",
+    "grams_low": "Lower end of the 80% range of the mass",
+    "grams_high": "Upper end of the 80% range of the mass",
+    "amount_source": "user, recipe, scale, caption, speech or typical",
+    "evidence": "The sources that observed it, separated by semicolons. Empty if inferred",
+    "time_s": "When it shows, in seconds",
+    "confidence": "How sure its presence is, from 0 to 1",
+    **{name: f"{text}, in the whole dish" for name, text in _NUTRIENT_TEXTS.items()},
+    "food_source": "The row of the food table",
+    "changes": "What the user changed",
+}
+
+
+def csv_text(columns: Iterable[str], rows: Iterable[Mapping[str, Any]]) -> str:
+    """Unknown values are empty. Text that a spreadsheet would run as a formula is marked as text."""
+
+    def cell(value: Any) -> Any:
+        if isinstance(value, float):
+            return round(value, 3)
+        is_formula = isinstance(value, str) and value.lstrip().startswith(("=", "+", "-", "@"))
+        return f"'{value}" if is_formula or str(value).startswith(("\t", "\r")) else value
+
+    out = io.StringIO()
+    table = csv.DictWriter(out, list(columns), lineterminator="\n", quoting=csv.QUOTE_MINIMAL)
+    table.writeheader()
+    table.writerows({name: cell(value) for name, value in row.items()} for row in rows)
+    return out.getvalue()
+
+
+def dish_row(name: str, estimate: Estimate) -> dict[str, Any]:
+    row: dict[str, Any] = {
+        "dish": name,
+        "title": estimate.title if estimate.total else None,
+        "scope": estimate.scope,
+        "estimator": estimate.estimator,
+        "files": "; ".join(estimate.findings.files),
+        "start_s": estimate.findings.start_s,
+        "duration_s": estimate.duration_s,
+        "servings": estimate.servings,
+        "cooked_weight_g": estimate.corrections.cooked_weight_g,
+        "eaten_share": estimate.eaten_share,
+        "incomplete": "; ".join(n for n, v in (estimate.total or {}).items() if v and v.at_least),
+        "corrected_rows": len(estimate.corrections.rows),
+        "warnings": " ".join(estimate.warnings),
+    }
+    for basis in _BASES:
+        nutrition: Nutrition | None = getattr(estimate, basis)
+        if nutrition and (kcal := nutrition["kcal"]):
+            values = nutrition | {"kj": kilojoules(nutrition)}
+            row |= {f"{basis}_{n}": v and round(v.value, 1) for n, v in values.items()}
+            row |= {f"{basis}_kcal_low": round(kcal.low, 1), f"{basis}_kcal_high": round(kcal.high, 1)}
+    return row
+
+
+def _dishes(results: Results) -> str:
+    return csv_text(DISH_COLUMNS, (dish_row(*item) for item in results.items()))
+
+
+def _ingredients(results: Results) -> str:
+    rows = (
+        {
+            "dish": name,
+            "ingredient": row.name,
+            "status": row.status,
+            "grams": row.grams.value,
+            "grams_low": row.grams.low,
+            "grams_high": row.grams.high,
+            "amount_source": row.amount_source,
+            "evidence": "; ".join(row.evidence),
+            "time_s": row.time_s,
+            "confidence": row.confidence,
+            **row.nutrients,
+            "food_source": row.food_source,
+            "changes": "; ".join(row.changes),
+        }
+        for name, estimate in results.items()
+        for row in (*estimate.ingredients, *estimate.left_out)
+    )
+    return csv_text(INGREDIENT_COLUMNS, rows)
+
+
+def _dictionary(_: Results) -> str:
+    tables = {"csv": DISH_COLUMNS, "csv-ingredients": INGREDIENT_COLUMNS}
+    rows = (
+        {"format": table, "column": column, "meaning": meaning}
+        for table, columns in tables.items()
+        for column, meaning in columns.items()
+    )
+    return csv_text(("format", "column", "meaning"), rows)
+
+
+def _schema_org(results: Results) -> str:
+    if len(results) != 1:
+        raise InputError("schema-org holds one recipe; export the results one at a time")
+    ((name, estimate),) = results.items()
+    total = _total(name, estimate)
+    servings = estimate.servings or (1 if estimate.scope == "one plate" else None)
+    if servings is None:
+        raise InputError(f"{name}: schema-org values are per serving, so the number of servings is needed")
+    if servings != round(servings):
+        raise InputError(f"{name}: recipe managers take a whole number of servings, not {servings:g}")
+    recipe = {
+        "@context": "https://schema.org",
+        "@type": "Recipe",
+        "name": estimate.title,
+        "description": f"Nutrition estimated by vnutri. {wording.CAUTION}",
+        "recipeYield": f"{servings:.0f} serving" + "s" * (servings != 1),
+        "recipeIngredient": [
+            f"{wording.number(row.grams.value).replace(',', '')} g {row.name}" for row in estimate.ingredients
+        ],
+        "recipeInstructions": [],
+        "nutrition": {
+            "@type": "NutritionInformation",
+            # Tandoor divides every value by the first integer here.
+            "servingSize": "1 serving",
+            **{
+                key: f"{amount.value / servings:.0f} {unit_of(nutrient)}"
+                for nutrient, key in _SCHEMA_ORG.items()
+                if (amount := total[nutrient]) and not amount.at_least
+            },
+        },
+    }
+    # Escaped, so that the text can stand inside a script element.
+    return json.dumps(recipe, indent=2).replace("<", "\\u003c") + "\n"
+
+
+def _opennutritracker(results: Results) -> str:
+    """It logs one portion for each entry: the one eaten, or else a serving, or else the whole."""
+    entries = []
+    for name, estimate in results.items():
+        total = _total(name, estimate)
+        if estimate.eaten_share:
+            label, share = "portion eaten", estimate.eaten_share
+        else:
+            label, share = ("1 serving", 1 / estimate.servings) if estimate.servings else (estimate.scope, 1)
+        entry: dict[str, Any] = {"name": f"{estimate.title} ({label})"}
+        for nutrient in MAIN_NUTRIENTS:
+            amount = total[nutrient]
+            entry[nutrient.removesuffix("_g")] = amount and round(amount.value * share, 1)
+        if weight_g := estimate.corrections.cooked_weight_g:
+            entry |= {"amount": round(weight_g * share), "unit": "g"}
+        entries.append(entry)
+    return json.dumps(entries, indent=2) + "\n"
+
+
+def _total(name: str, estimate: Estimate) -> Nutrition:
+    if estimate.total is None:
+        raise InputError(f"{name}: no food was found, so there is nothing to export")
+    return estimate.total
+
+
+WRITERS: dict[str, tuple[Callable[[Results], str], str]] = {
+    "schema-org": (_schema_org, ".jsonld"),
+    "csv": (_dishes, ".csv"),
+    "csv-ingredients": (_ingredients, ".csv"),
+    "dictionary": (_dictionary, ".csv"),
+    "opennutritracker": (_opennutritracker, ".json"),
+}
+"""Each format's writer, and the suffix of its files."""
+
+
+def export(results: Results, format_name: str) -> str:
+    if format_name not in WRITERS:
+        raise InputError(f"{format_name!r} is not a format; choose from {', '.join(WRITERS)}")
+    if not results and format_name != "dictionary":
+        raise InputError("name one or more result files to export")
+    return WRITERS[format_name][0](results)

@@ -1,0 +1,1 @@
+"""Results on disk, their corrections, and batches of them."""

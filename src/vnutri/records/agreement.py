@@ -1,0 +1,79 @@
+"""Agreement of estimates with weighed records: MAE, bias and a Bland-Altman plot."""
+
+import io
+from collections.abc import Mapping
+from pathlib import Path
+
+import numpy as np
+
+from vnutri.estimation.result import Estimate
+from vnutri.files import write_atomically
+from vnutri.foods.nutrients import LABELS, MAIN_NUTRIENTS, unit_of
+from vnutri.foods.typical import Floats
+from vnutri.output.exports import csv_text
+from vnutri.records.jobs import file_name
+from vnutri.spreadsheets import read_rows
+
+Weighed = dict[str, dict[str, float | None]]
+_LIMIT_Z = 1.96
+
+
+def read_weighed(path: Path) -> Weighed:
+    """Whole-dish values, by the dish's name in lower case."""
+    weighed: Weighed = {}
+    for row in read_rows(path, ("dish", "kcal"), MAIN_NUTRIENTS):
+        name = file_name(row.required_text("dish")).lower()
+        if name in weighed:
+            raise row.error(f"{row.text('dish')!r} is listed twice")
+        weighed[name] = {nutrient: row.number(nutrient) for nutrient in MAIN_NUTRIENTS}
+    return weighed
+
+
+def report_agreement(results: Mapping[str, Estimate], weighed: Weighed, out: Path) -> list[str]:
+    """Write agreement.csv and bland-altman.png, and return the findings as lines of text."""
+    totals = {name.lower(): result.total for name, result in results.items() if result.total}
+    pairs = {
+        nutrient: np.array(found)
+        for nutrient in MAIN_NUTRIENTS
+        if (
+            found := [
+                (amount.value, truth)
+                for name, values in weighed.items()
+                if (truth := values[nutrient]) is not None and (amount := totals.get(name, {}).get(nutrient))
+            ]
+        )
+    }
+    rows = [{"nutrient": nutrient, **_agreement(values)} for nutrient, values in pairs.items()]
+    write_atomically(out / "agreement.csv", csv_text(["nutrient", "n", "mae", "bias", "lower", "upper"], rows))
+    if pairs:
+        write_atomically(out / "bland-altman.png", _plot(pairs))
+    lines = ["{nutrient}, whole dish: MAE {mae:.1f}, bias {bias:+.1f} over {n} dishes".format(**row) for row in rows]
+    if unmatched := [name for name in weighed if name not in totals]:
+        lines.append(f"Weighed, but with no estimate, and so not compared: {', '.join(unmatched)}")
+    return lines
+
+
+def _agreement(pairs: Floats) -> dict[str, float | None]:
+    """`lower` and `upper` are the 95% limits of agreement, which one dish does not give."""
+    errors = pairs[:, 0] - pairs[:, 1]
+    bias, reach = float(errors.mean()), _LIMIT_Z * float(errors.std(ddof=1)) if len(errors) > 1 else None
+    limits = {"lower": None, "upper": None} if reach is None else {"lower": bias - reach, "upper": bias + reach}
+    return {"n": len(errors), "mae": float(np.abs(errors).mean()), "bias": bias, **limits}
+
+
+def _plot(pairs: dict[str, Floats]) -> bytes:
+    from matplotlib.figure import Figure
+
+    figure = Figure(figsize=(4.2 * len(pairs), 3.8), layout="constrained")
+    for axes, (nutrient, values) in zip(figure.subplots(1, len(pairs), squeeze=False)[0], pairs.items(), strict=True):
+        axes.scatter(values.mean(axis=1), values[:, 0] - values[:, 1], s=16, color="#2c6e4f")
+        for name, level in _agreement(values).items():
+            if name in ("bias", "lower", "upper") and level is not None:
+                axes.axhline(level, color="grey", linestyle="-" if name == "bias" else "--")
+                axes.annotate(f"{name} {level:+.0f}", (1, level), xycoords=("axes fraction", "data"), ha="right", va="bottom")
+        axes.set(title=f"{LABELS[nutrient]}, whole dish ({unit_of(nutrient)})", xlabel="mean of the two", ylabel="estimate less weighed")
+        axes.margins(y=0.12)
+        axes.spines[["top", "right"]].set_visible(False)
+    out = io.BytesIO()
+    figure.savefig(out, format="png", dpi=110)
+    return out.getvalue()

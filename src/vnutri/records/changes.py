@@ -1,0 +1,93 @@
+"""A change as a person makes it, in everyday words, turned into a step of a record."""
+
+import re
+from typing import Literal
+
+from vnutri.errors import InputError
+from vnutri.estimation.findings import MAX_GRAMS, Edit
+from vnutri.estimation.result import Estimate, Ingredient
+from vnutri.foods.match import match_food
+from vnutri.foods.measures import find_measures, tidy
+from vnutri.foods.phrases import parse_line, without_measures
+from vnutri.foods.table import Food, FoodTable, search_sr28
+from vnutri.foods.weights import Amount, weigh_phrase
+from vnutri.foods.words import words
+from vnutri.records.results import Step
+
+_MOST_SUGGESTIONS = 12
+
+
+def read_amount(text: str, food: Food) -> Amount:
+    """"2 tbsp", "150 g", "3 large". A number alone is refused where it might be a count."""
+    plain = tidy(text)
+    measures = find_measures(plain)
+    if re.fullmatch(r"[\d.]+", plain) and measures and measures[0].count:
+        each_g = food.portions_g.get("each")
+        if each_g and measures[0].count <= 24:
+            raise InputError(f"Is that {plain} g, or {plain} whole? Write \"{plain} g\" or \"{plain} whole\".")
+        plain += " g"
+    elif plain in ("0", "none"):
+        return Amount(0.0, 0.0)
+    measures = find_measures(plain)
+    leftover = re.sub(r"[\d\W]+|\b(x|about|of|plus|can)\b", " ", without_measures(plain))
+    is_understood = set(words(leftover)) <= set(words(food.name)) and not re.search(r"^-|/ ?0", plain)
+    amount = weigh_phrase(plain, measures, food) if is_understood else None
+    if amount is None or amount.grams > MAX_GRAMS:
+        raise InputError(f"{text!r} is not an amount of {food.name} that can be weighed. Try grams, such as 150 g.")
+    return amount
+
+
+def suggest_foods(query: str, table: FoodTable) -> list[Food]:
+    """Everyday foods whose names start with the words typed, then rows of the whole of SR28."""
+    said = words(query)
+    if not said:
+        return []
+    names = [name for name in table.by_words if all(any(w.startswith(part) for w in name) for part in said)]
+    match = match_food(query, table)
+    foods = [table.by_words[name] for name in sorted(names, key=lambda name: (name != said, len(name), name))]
+    foods += [match.food] if match else []
+    foods += search_sr28(said, _MOST_SUGGESTIONS, strict=False)
+    return list({food.name: food for food in foods}.values())[:_MOST_SUGGESTIONS]
+
+
+def _row(estimate: Estimate, row_id: str) -> Ingredient:
+    for row in (*estimate.ingredients, *estimate.left_out):
+        if row.id == row_id:
+            return row
+    raise InputError(f"There is no ingredient {row_id!r}.")
+
+
+def _food_of(estimate: Estimate, row: Ingredient, table: FoodTable) -> Food:
+    """Each edit carries its food, so that it still stands if a new run no longer finds the row."""
+    edit = estimate.corrections.rows.get(row.id)
+    known = [edit.food] if edit and edit.food else [o.food for o in estimate.findings.observations]
+    return next((food for food in known if food.name == row.name), None) or table[row.name]
+
+
+def set_amount(estimate: Estimate, row_id: str, text: str, table: FoodTable) -> Step:
+    food = _food_of(estimate, _row(estimate, row_id), table)
+    return Step(f"{food.name}: {text}", {row_id: Edit(food, read_amount(text, food), text)})
+
+
+def set_status(
+    estimate: Estimate, row_id: str, status: Literal["counted", "discarded", "removed"], table: FoodTable
+) -> Step:
+    food = _food_of(estimate, _row(estimate, row_id), table)
+    return Step(f"{food.name}: {status}", {row_id: Edit(food, status=status)})
+
+
+def swap_food(estimate: Estimate, row_id: str, food: Food) -> Step:
+    return Step(f"{_row(estimate, row_id).name}: changed to {food.name}", {row_id: Edit(food)})
+
+
+def add_line(estimate: Estimate, line: str, table: FoodTable) -> Step:
+    phrases = parse_line(line, table)
+    if not phrases:
+        raise InputError(f"No food in the table matches {line!r}.")
+    taken, rows = {row.id for row in (*estimate.ingredients, *estimate.left_out)}, {}
+    for phrase in phrases:
+        row_id = phrase.food.name
+        while row_id in taken or row_id in rows:
+            row_id += "+"
+        rows[row_id] = Edit(phrase.food, phrase.amount, line if phrase.amount else "")
+    return Step(f"added {line}", rows)

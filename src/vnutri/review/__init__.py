@@ -1,0 +1,1 @@
+"""The local page on which results are checked and corrected."""

@@ -1,0 +1,60 @@
+"""The results that a review session may show. Nothing else is ever served."""
+
+import hashlib
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+from platformdirs import user_data_path
+
+from vnutri.errors import InputError, VNutriError
+from vnutri.records.results import CORRECTIONS_SUFFIX, Record
+
+
+def default_folder() -> Path:
+    return user_data_path("vnutri") / "results"
+
+
+class NotFoundError(InputError):
+    pass
+
+
+class Library:
+    """The results in `folder`, where new ones go too, and others that were opened by name."""
+
+    def __init__(self, folder: Path, opened: Iterable[Path] = ()) -> None:
+        self.folder, self._opened = folder.resolve(), [path.resolve() for path in opened]
+        self._records: dict[str, Record] = {}
+
+    @staticmethod
+    def id_of(record: Record) -> str:
+        """A page asks by this, so that no request ever holds a path."""
+        return hashlib.sha256(bytes(record.path)).hexdigest()[:16]
+
+    def refresh(self) -> dict[str, Record]:
+        inside = (
+            path
+            for path in self.folder.glob("[!.]*.json")
+            if not path.name.endswith(CORRECTIONS_SUFFIX) and not path.is_symlink()
+        )
+        records = map(Record, (*inside, *self._opened))
+        self._records = {self.id_of(record): record for record in records}
+        return self._records
+
+    def __getitem__(self, record_id: str) -> Record:
+        record = self._records.get(record_id) or self.refresh().get(record_id)
+        if record is None or not record.path.is_file():
+            raise NotFoundError("There is no such result.")
+        return record
+
+    def listing(self) -> list[dict[str, Any]]:
+        """Newest first. A file that cannot be read is listed with the reason."""
+        entries = []
+        for record_id, record in self.refresh().items():
+            entry: dict[str, Any] = {"id": record_id, "name": record.path.stem, "saved": 0.0}
+            try:
+                entry |= record.summary() | {"saved": record.path.stat().st_mtime}
+            except VNutriError as error:
+                entry["error"] = str(error).replace(str(record.path.parent), "").lstrip("/\\")
+            entries.append(entry)
+        return sorted(entries, key=lambda entry: -entry["saved"])

@@ -1,0 +1,39 @@
+// What both views need. Text from the server only ever becomes text nodes.
+
+export const $ = (id) => document.getElementById(id);
+
+export function el(tag, properties, ...children) {
+  const node = Object.assign(document.createElement(tag), properties);
+  node.append(...children.flat().filter((child) => child !== null && child !== false));
+  return node;
+}
+
+export function button(properties, ...children) {
+  return el("button", { type: "button", ...properties }, ...children);
+}
+
+export function complain(message) {
+  $("message").textContent = message;
+}
+
+export async function request(method, url, body) {
+  const json = body && { body: JSON.stringify(body), headers: { "Content-Type": "application/json" } };
+  const response = await fetch(url, { method, ...json }).catch(() => {
+    throw new Error("vnutri is not answering. Start `vnutri review` again; what you saved is safe.");
+  });
+  if (!response.ok) {
+    const reply = await response.json().catch(() => ({ error: response.statusText }));
+    throw new Error(reply.error);
+  }
+  return response;
+}
+
+export const api = async (method, url, body) => (await request(method, url, body)).json();
+
+export function clock(seconds) {
+  const [hours, minutes, rest] = [seconds / 3600, (seconds / 60) % 60, seconds % 60].map(Math.floor);
+  const two = (number) => String(number).padStart(2, "0");
+  return hours ? `${hours}:${two(minutes)}:${two(rest)}` : `${minutes}:${two(rest)}`;
+}
+
+export const capital = (text) => text.charAt(0).toUpperCase() + text.slice(1);

@@ -1,0 +1,193 @@
+// One result: its totals, questions and rows. Each change is saved at once, and the server
+// answers with the whole dish again.
+import { $, api, button, capital, clock, complain, el, request } from "./common.js";
+import { currentTime, jump, openPlayer, showTimeline, stillUrl } from "./player.js";
+import { pickFood } from "./swap.js";
+
+const MAIN = ["kcal", "protein_g", "fat_g", "carbs_g"];
+let url, dish;
+let queue = Promise.resolve();
+
+export async function openDish(id) {
+  url = `/api/results/${encodeURIComponent(id)}`;
+  const opened = await api("GET", url);
+  $("rows").replaceChildren();
+  $("questions").replaceChildren();
+  openPlayer(url, opened);
+  show(opened);
+}
+
+// Changes go one after another, so that a late answer never hides a newer one.
+function send(path, body, field) {
+  const address = url;
+  queue = queue.then(async () => {
+    try {
+      const answer = await api("POST", address + path(), body);
+      complain("");
+      field?.removeAttribute("aria-invalid");
+      if (address === url) show(answer, field);
+    } catch (error) {
+      complain(error.message);
+      field?.setAttribute("aria-invalid", "true");
+      if (!field) await refresh().catch(() => {});
+    }
+  });
+}
+
+const change = (body, field) => send(() => "/changes", body, field);
+const undo = () => send(() => `/undo?steps_seen=${dish.steps.length}`);
+const refresh = async () => location.hash && url && show(await api("GET", url));
+
+// A field that is being typed in keeps its text, unless that text has just been saved.
+function fill(field, value, saved) {
+  const isEdited = field === document.activeElement && field.value !== (field.dataset.shown ?? "");
+  if (isEdited && field !== saved) return;
+  const wasFocused = field === document.activeElement && field.value !== value;
+  field.value = field.dataset.shown = value;
+  field.removeAttribute("aria-invalid");
+  if (wasFocused) field.select?.();
+}
+
+// Lines are kept from one answer to the next, so that the focus and the pictures stay.
+function showLines(list, items, make, update) {
+  const old = new Map([...list.children].map((line) => [line.dataset.id, line]));
+  const ids = new Set(items.map((item) => item.id));
+  for (const [id, line] of old) if (!ids.has(id)) line.remove();
+  items.forEach((item, place) => {
+    const line = old.get(item.id) ?? make(item);
+    line.dataset.id = item.id;
+    if (list.children[place] !== line) list.insertBefore(line, list.children[place] ?? null);
+    update(line, item);
+  });
+}
+
+function show(answer, saved) {
+  dish = answer;
+  document.title = `${capital(dish.title)} · vnutri`;
+  fill($("title"), capital(dish.title), saved);
+  for (const [name, value] of Object.entries(dish.settings)) fill($("settings")[name], String(value ?? ""), saved);
+  if (saved === $("add").line) $("add").reset();
+  $("undo").disabled = $("history").hidden = !dish.steps.length;
+  $("asking").hidden = !dish.questions.length;
+  $("caution").textContent = dish.caution;
+  $("warnings").replaceChildren(...[...dish.warnings, ...missing()].map((text) => el("p", { className: "warning" }, text)));
+  $("steps").replaceChildren(...dish.steps.map((step) => el("li", { title: step.at }, step.says)));
+  showPortions();
+  const wasAsking = $("questions").contains(document.activeElement);
+  showLines($("questions"), dish.questions, questionLine, (line, { text }) => (line.firstChild.textContent = text));
+  if (wasAsking && !$("questions").contains(document.activeElement)) $("questions").querySelector("input")?.focus();
+  showLines($("rows"), dish.rows, rowLine, (line, row) => line.show(row, saved));
+  showTimeline(dish);
+}
+
+function missing() {
+  const { eaten, eaten_unit, servings, cooked_weight_g } = dish.settings;
+  if (eaten && eaten_unit === "servings" && !servings) return ["To work out the portion eaten, give the number of servings."];
+  if (eaten && eaten_unit === "g" && !cooked_weight_g) return ["To work out the portion eaten, give the cooked weight."];
+  return [];
+}
+
+function showPortions() {
+  const isOpen = $("portions").querySelector("details")?.open;
+  const tile = (figure, more) => el("div", { className: "card figure" },
+    el("small", {}, figure.label + more), el("b", {}, `${figure.value} `, el("span", {}, figure.unit)), el("small", {}, figure.span));
+  const tiles = dish.portions.flatMap(({ label, figures }) => [
+    el("h2", {}, `${label}, with 80% range`),
+    el("div", { className: "figures" }, MAIN.map((name) => tile(figures[name], name === "kcal" ? `, ${figures.kj.value} kJ` : ""))),
+  ]);
+  const others = Object.keys(dish.portions[0]?.figures ?? {}).filter((name) => ![...MAIN, "kj"].includes(name));
+  const table = el("table", {},
+    el("thead", {}, el("tr", {}, el("th", {}), dish.portions.map(({ label }) => el("th", {}, label)))),
+    others.map((name) => el("tr", {}, el("th", {}, dish.portions[0].figures[name].label),
+      dish.portions.map(({ figures }) => el("td", {}, `${figures[name].value} ${figures[name].unit}`)))));
+  const more = el("details", { open: isOpen }, el("summary", { className: "soft" }, "More nutrients"), table);
+  $("portions").replaceChildren(...tiles, ...(others.length ? [more] : []));
+}
+
+function questionLine({ id }) {
+  const field = el("input", { id: `answer-${id}`, required: true, maxLength: 300, placeholder: "2 tbsp, 150 g, 0" });
+  field.onfocus = () => jumpTo(id);
+  const onsubmit = (event) => {
+    event.preventDefault();
+    change({ row: id, amount: field.value }, field);
+  };
+  return el("form", { onsubmit }, el("label", { htmlFor: field.id }), field, el("button", {}, "Save"));
+}
+
+function jumpTo(id) {
+  const { time_s } = dish.rows.find((row) => row.id === id);
+  if (time_s !== null) jump(time_s);
+}
+
+function rowLine({ id, time_s }) {
+  const hasPicture = time_s !== null && !$("player").hidden;
+  const picture = hasPicture ? el("img", { className: "thumb", loading: "lazy", src: stillUrl(time_s), alt: "" }) : el("span", { className: "thumb" });
+  const name = button({ className: "name", onclick: () => jumpTo(id) });
+  const [tag, origin, kcal, share, note] = ["span", "small", "div", "i", "small"].map((kind) => el(kind, {}));
+  const field = el("input", { maxLength: 300, onchange: () => change({ row: id, amount: field.value }, field) });
+  let current;
+  const swap = button({ onclick: () => pickFood(current.name, (food) => change({ row: id, ...food })) }, "Swap");
+  const discard = button({ onclick: () => change({ row: id, status: "discarded" }), title: "Used, but thrown away" }, "Discard");
+  const toggle = button({ onclick: () => change({ row: id, status: current.is_counted ? "removed" : "counted" }) });
+  const line = el("li", {},
+    button({ className: "jump", tabIndex: -1, ariaHidden: "true", onclick: () => jumpTo(id) }, picture),
+    el("div", {}, name, tag), field, el("div", { className: "links" }, swap, discard, toggle), origin,
+    el("div", { className: "energy" }, kcal, el("div", { className: "bar" }, share)), note);
+  note.className = "note";
+  line.show = (row, saved) => {
+    current = row;
+    line.className = row.is_counted ? "" : "out";
+    Object.assign(name, { textContent: row.name, title: row.description });
+    tag.className = row.is_guess ? "tag guess" : "tag";
+    tag.textContent = row.evidence + (row.time_s !== null && dish.duration_s ? ` · ${clock(row.time_s)}` : "");
+    field.ariaLabel = `Amount of ${row.name}`;
+    fill(field, row.amount, saved);
+    [origin.textContent, kcal.textContent, note.textContent] = [row.origin, row.kcal, row.notes.join(" ")];
+    share.style.width = `${100 * row.share}%`;
+    [note.hidden, discard.hidden] = [!row.notes.length, !row.is_counted];
+    toggle.textContent = row.is_counted ? "Remove" : "Count it";
+    for (const action of [swap, discard, toggle]) action.ariaLabel = `${action.textContent}: ${row.name}`;
+  };
+  return line;
+}
+
+$("settings").onchange = ({ target }) => {
+  const text = target.value.trim();
+  if (target.name === "eaten_unit") return change({ settings: { eaten_unit: text } }, target);
+  if (text && !/^\d+(\.\d+|,\d{1,2})?$/.test(text)) {
+    target.setAttribute("aria-invalid", "true");
+    return complain(`"${text}" is not a plain number, such as 4 or 1250.`);
+  }
+  change({ settings: { [target.name]: text ? Number(text.replace(",", ".")) : null } }, target);
+};
+$("title").onchange = ({ target }) => change({ settings: { title: target.value.trim() || null } }, target);
+$("add").onsubmit = (event) => {
+  event.preventDefault();
+  change({ add: $("add").line.value }, $("add").line);
+};
+$("use-final").onclick = () => change({ settings: { final_time_s: currentTime() } });
+$("undo").onclick = undo;
+$("delete").onclick = async () => {
+  if (!confirm("Delete this result, its corrections, its stills and any uploaded copy of the video?")) return;
+  await request("DELETE", url);
+  location.hash = "";
+};
+$("exports").onclick = async ({ target }) => {
+  if (!target.dataset.export) return;
+  $("exports").open = false;
+  await queue;
+  const response = await request("GET", `${url}/export/${target.dataset.export}`);
+  const download = response.headers.get("Content-Disposition").split('"')[1];
+  const href = URL.createObjectURL(await response.blob());
+  el("a", { href, download }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60000);
+};
+addEventListener("keydown", (event) => {
+  const isTyping = event.target.matches("input") && event.target.value !== (event.target.dataset.shown ?? "");
+  if ((event.ctrlKey || event.metaKey) && event.key === "z" && location.hash && !isTyping) {
+    event.preventDefault();
+    undo();
+  }
+});
+// Another tab may have changed the dish in the meantime.
+addEventListener("focus", () => (queue = queue.then(refresh).catch(() => {})));

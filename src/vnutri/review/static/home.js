@@ -1,0 +1,112 @@
+// Dropping in videos, watching their progress, and the list of earlier results.
+import { $, api, button, clock, complain, el } from "./common.js";
+
+const cards = new Map();
+let awaited = null;
+let timer = null;
+
+export async function openHome() {
+  document.title = "vnutri";
+  const results = await api("GET", "/api/results");
+  const none = el("li", {}, el("span", { className: "soft" }, "None yet."));
+  $("results").replaceChildren(...(results.length ? results.map(resultLine) : [none]));
+  filter();
+  watch();
+}
+
+function resultLine(result) {
+  if (result.error) return el("li", {}, el("span", { className: "soft" }, result.error));
+  const energy = result.kcal === null ? "no food found" : `${Math.round(result.kcal).toLocaleString("en")} kcal`;
+  const about = [result.files[0] ?? result.name, new Date(1000 * result.saved).toDateString().slice(4)];
+  if (result.changes) about.push("corrected");
+  return el("li", {}, el("a", { href: `#${result.id}` },
+    el("div", {}, el("div", { className: "name" }, result.title), el("small", {}, about.join(" · "))),
+    el("div", {}, el("div", {}, energy), el("small", {}, result.kcal === null ? "" : result.scope))));
+}
+
+function filter() {
+  const wanted = $("filter").value.toLowerCase();
+  for (const line of $("results").children) line.hidden = !line.textContent.toLowerCase().includes(wanted);
+}
+
+function card(id, name, cancel) {
+  if (!cards.has(id)) {
+    const parts = { says: el("small", {}), bar: el("progress", {}), stop: button({ onclick: cancel }, "Cancel") };
+    const line = el("li", { className: "card" }, el("div", {}, el("div", {}, name), parts.says), parts.stop, parts.bar);
+    $("analyses").append(line);
+    cards.set(id, { line, ...parts });
+  }
+  return cards.get(id);
+}
+
+function dropCard(id) {
+  cards.get(id)?.line.remove();
+  cards.delete(id);
+}
+
+async function forget(id) {
+  await api("DELETE", `/api/analyses/${id}`);
+  dropCard(id);
+}
+
+async function watch() {
+  clearTimeout(timer);
+  const analyses = await api("GET", "/api/analyses");
+  for (const { id, name, state, message, share, left_s, result_id } of analyses) {
+    if (state === "done") {
+      await forget(id);
+      if (location.hash) continue;
+      if (awaited === id || analyses.length === 1) location.hash = result_id;
+      else return openHome();
+      continue;
+    }
+    const { says, bar, stop } = card(id, name, () => forget(id));
+    says.textContent = message + (state === "running" && left_s ? `, about ${clock(left_s)} left` : "");
+    says.className = state === "failed" ? "warning" : "";
+    stop.textContent = state === "failed" ? "Dismiss" : "Cancel";
+    bar.hidden = state === "failed";
+    if (share === null) bar.removeAttribute("value");
+    else bar.value = share;
+  }
+  if (analyses.some(({ state }) => state === "running" || state === "waiting")) timer = setTimeout(watch, 400);
+}
+
+// XMLHttpRequest, because fetch does not report the progress of an upload.
+function send(id, file) {
+  return new Promise((resolve, reject) => {
+    const sending = new XMLHttpRequest();
+    const { says, bar } = card(id, file.name, () => sending.abort());
+    says.textContent = "Copying";
+    sending.upload.onprogress = (event) => (bar.value = event.loaded / event.total);
+    sending.onload = () => (sending.status === 200 ? resolve() : reject(new Error(sending.response.error)));
+    sending.onerror = () => reject(new Error(`${file.name} could not be copied.`));
+    sending.onabort = () => reject(new Error(""));
+    sending.responseType = "json";
+    sending.open("PUT", `/api/uploads/${id}?name=${encodeURIComponent(file.name)}`);
+    sending.send(file);
+  }).finally(() => dropCard(id));
+}
+
+async function upload(files) {
+  if (!files.length) return;
+  complain("");
+  const id = crypto.randomUUID().replaceAll("-", "");
+  for (const file of files) await send(id, file);
+  const started = await api("POST", `/api/uploads/${id}`);
+  awaited = started.analysis;
+  location.hash = started.result ?? "";
+  watch();
+}
+
+$("filter").oninput = filter;
+$("files").onchange = ({ target }) => {
+  upload([...target.files]);
+  target.value = "";
+};
+for (const name of ["dragover", "dragleave", "drop"]) {
+  addEventListener(name, (event) => {
+    event.preventDefault();
+    $("drop").classList.toggle("over", name === "dragover");
+    if (name === "drop") upload([...event.dataTransfer.files]);
+  });
+}

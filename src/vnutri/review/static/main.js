@@ -1,0 +1,17 @@
+import { $, complain } from "./common.js";
+import { openDish } from "./dish.js";
+import { openHome } from "./home.js";
+
+async function route() {
+  const id = location.hash.slice(1);
+  complain("");
+  $("video").pause();
+  await (id ? openDish(id) : openHome());
+  $("home").hidden = Boolean(id);
+  $("dish").hidden = !id;
+}
+
+addEventListener("unhandledrejection", (event) => complain(event.reason.message));
+addEventListener("hashchange", route);
+$("message").onclick = () => complain("");
+route();

@@ -1,0 +1,71 @@
+// The video and its timeline. Where the browser cannot play the file, stills stand in.
+import { $, button, clock, el } from "./common.js";
+
+const video = $("video");
+let url, dish, part, time, canPlay;
+
+export const stillUrl = (seconds) => `${url}/still?time_s=${seconds}`;
+export const currentTime = () => time;
+
+export function openPlayer(address, shown) {
+  [url, dish, part, canPlay] = [address, shown, -1, shown.videos.length > 0];
+  video.removeAttribute("src");
+  delete $("strip").dataset.shows;
+  $("player").hidden = !canPlay && !dish.stills.length;
+  jump(dish.final_s ?? dish.start_s);
+}
+
+export function jump(seconds) {
+  time = seconds;
+  video.hidden = !canPlay;
+  $("still").hidden = canPlay;
+  if (canPlay) {
+    const wanted = Math.max(0, dish.videos.findLastIndex(([offset]) => offset <= seconds));
+    if (wanted !== part) video.src = `${url}/video/${(part = wanted)}`;
+    video.currentTime = seconds - dish.videos[part][0];
+  } else if (!$("player").hidden) {
+    $("still").src = stillUrl(seconds);
+  }
+  showTime();
+}
+
+function showTime() {
+  const why = dish.videos.length ? "this browser cannot play the file" : "the video has moved";
+  $("where").textContent = dish.duration_s ? clock(time) + (canPlay ? "" : `, a still: ${why}`) : "";
+}
+
+export function showTimeline(shown) {
+  dish = shown;
+  $("track").hidden = $("use-final").hidden = $("strip").hidden = !dish.duration_s;
+  const shows = JSON.stringify([dish.final_s, dish.stills]);
+  if (!dish.duration_s || $("strip").dataset.shows === shows) return;
+  $("strip").dataset.shows = shows;
+  const mark = (seconds, className, what) => {
+    const node = button({ className, title: `${what} at ${clock(seconds)}`, tabIndex: -1, onclick: () => jump(seconds) });
+    node.style.left = `${(100 * (seconds - dish.start_s)) / dish.duration_s}%`;
+    return node;
+  };
+  const final = dish.final_s === null ? [] : [mark(dish.final_s, "final", "Final dish")];
+  $("track").replaceChildren(...dish.keyframes.map((seconds) => mark(seconds, "", "Addition")), ...final);
+  $("strip").replaceChildren(...dish.stills.map((seconds) =>
+    button({ className: seconds === dish.final_s ? "final" : "", onclick: () => jump(seconds) },
+      el("img", { className: "thumb", loading: "lazy", src: stillUrl(seconds), alt: "" }), clock(seconds))));
+}
+
+function useStills() {
+  canPlay = false;
+  jump(time);
+}
+
+video.onerror = () => video.hasAttribute("src") && useStills();
+video.onloadedmetadata = () => video.videoWidth || useStills();
+video.ontimeupdate = () => {
+  if (!canPlay || part < 0) return;
+  time = dish.videos[part][0] + video.currentTime;
+  showTime();
+};
+video.onended = () => {
+  if (part + 1 === dish.videos.length) return;
+  jump(dish.videos[part + 1][0]);
+  video.play();
+};

@@ -1,0 +1,57 @@
+"""Running one function over many items, in this process or on a Ray cluster."""
+
+from collections.abc import Callable, Iterator, Sequence
+from typing import TypeVar
+
+from vnutri.errors import InputError, VNutriError
+
+Item = TypeVar("Item")
+Output = TypeVar("Output")
+_CORES_PER_TASK, _RETRIES = 2, 3
+
+
+def run_each(
+    work: Callable[[Item], Output], items: Sequence[Item], ray_address: str | None = None
+) -> Iterator[tuple[Item, Output | VNutriError]]:
+    """Each item with its output or its error, as they finish. One failure stops nothing else.
+
+    `ray_address` is a cluster's address, "auto" for the one this machine is in, or "local".
+    """
+    if ray_address is None:
+        return ((item, _attempt(work, item)) for item in items)
+    return _on_ray(work, items, ray_address)
+
+
+def _attempt(work: Callable[[Item], Output], item: Item) -> Output | VNutriError:
+    try:
+        return work(item)
+    except VNutriError as error:
+        return error
+    except Exception as error:  # A fault of ours with one file must not end a night's batch.
+        return VNutriError(f"unexpected {type(error).__name__}: {error}")
+
+
+def _on_ray(
+    work: Callable[[Item], Output], items: Sequence[Item], address: str
+) -> Iterator[tuple[Item, Output | VNutriError]]:
+    import ray
+
+    if not ray.is_initialized():
+        # Anyone who can reach a Ray node can run code on it, so one started here stays on loopback.
+        local = {"_node_ip_address": "127.0.0.1", "include_dashboard": False} if address == "local" else {}
+        try:
+            ray.init(address, logging_level="ERROR", log_to_driver=False, **local)
+        except (ConnectionError, ValueError) as error:
+            raise InputError(f"{address}: no Ray cluster answers there") from error
+    resources = ray.cluster_resources()
+    cores, gpus = min(_CORES_PER_TASK, int(resources.get("CPU", 1))), int("GPU" in resources)
+    # Ray keeps its worker processes between tasks, so each loads the models once.
+    task = ray.remote(num_cpus=cores, num_gpus=gpus, max_calls=0, max_retries=_RETRIES)(_attempt)
+    waiting = {task.remote(work, item): item for item in items}
+    while waiting:
+        (done,), _ = ray.wait(list(waiting), num_returns=1)
+        item = waiting.pop(done)
+        try:
+            yield item, ray.get(done)
+        except ray.exceptions.RayError as error:
+            yield item, VNutriError(f"its worker failed {_RETRIES + 1} times ({type(error).__name__})")
