@@ -56,14 +56,20 @@ def shrunk_means(groups: np.ndarray, values: Floats, count: int, strength: float
 
 
 def work_out(recipes: Sequence[Recipe]) -> Typical:
-    foods, n_families, n_dishes = list(default_table().foods.values()), len(families()), len(dishes())
+    foods, n_families, n_dishes = (
+        list(default_table().foods.values()),
+        len(families()),
+        len(dishes()),
+    )
     family_of = np.array([families()[food.family] for food in foods])
     kind_of = np.unique([food.kind for food in foods], return_inverse=True)[1]
     course_of = np.unique([dish.course for dish in dishes()], return_inverse=True)[1]
     dish_row = {dish: i for i, dish in enumerate(dishes())}
     dish_of = np.array([dish_row[r.dish] if r.dish else -1 for r in recipes])
 
-    listed = [(i, food_rows()[f.name], g) for i, r in enumerate(recipes) for f, g in r.grams.items()]
+    listed = [
+        (i, food_rows()[f.name], g) for i, r in enumerate(recipes) for f, g in r.grams.items()
+    ]
     recipe, food, grams = (np.array(column) for column in zip(*listed, strict=True))
     has_food = np.zeros((len(recipes), len(foods)), np.float32)
     has_family = np.zeros((len(recipes), n_families), np.float32)

@@ -31,7 +31,7 @@ def content_key(path: Path, *, remember: bool = True) -> str:
 
     def work_out() -> Arrays:
         with path.open("rb") as file:
-            return {"key": np.array(hashlib.file_digest(file, xxhash.xxh3_128).hexdigest())}  # type: ignore[arg-type]
+            return {"key": np.array(hashlib.file_digest(file, xxhash.xxh3_128).hexdigest())}
 
     is_large = stat.st_size > 50_000_000
     return str(cached(["content", identity], work_out, enabled=remember and is_large)["key"])

@@ -19,7 +19,16 @@ if TYPE_CHECKING:
     from vnutri.media.cook import Cook
 
 # Raise a stage's number when a change to it would alter what it stores.
-_STAGE_VERSIONS = {"scan": 1, "speech": 1, "text": 1, "scale": 1, "length": 1, "middle": 1, "windows": 1, "embeddings": 1}
+_STAGE_VERSIONS = {
+    "scan": 1,
+    "speech": 1,
+    "text": 1,
+    "scale": 1,
+    "length": 1,
+    "middle": 1,
+    "windows": 1,
+    "embeddings": 1,
+}
 
 
 @dataclass
@@ -90,8 +99,12 @@ class Footage:
 
         return [(time_s, grams) for time_s, grams in self._plain_stage("scale", work_out)]
 
-    def _plain_stage(self, name: str, work_out: Callable[["Cook"], object], *settings: object) -> Any:
-        stored = self.stage(name, lambda cook: {"json": np.array(json.dumps(work_out(cook)))}, *settings)
+    def _plain_stage(
+        self, name: str, work_out: Callable[["Cook"], object], *settings: object
+    ) -> Any:
+        stored = self.stage(
+            name, lambda cook: {"json": np.array(json.dumps(work_out(cook)))}, *settings
+        )
         return json.loads(str(stored["json"]))
 
 

@@ -71,7 +71,10 @@ class Row:
 
 
 def read_rows(
-    path: Path, required: Sequence[str], optional: Sequence[str] = (), other_names: Mapping[str, str] | None = None
+    path: Path,
+    required: Sequence[str],
+    optional: Sequence[str] = (),
+    other_names: Mapping[str, str] | None = None,
 ) -> list[Row]:
     """Read the rows under the first line that names every required column.
 
@@ -80,7 +83,11 @@ def read_rows(
     lines = io.StringIO(read_text(path), newline=None).readlines()
     known = {_column_key(column): column for column in (*required, *optional)}
     known |= {_column_key(name): column for name, column in (other_names or {}).items()}
-    known |= {_column_key(name): column for name, column in _NUTRIENT_NAMES.items() if column in known.values()}
+    known |= {
+        _column_key(name): column
+        for name, column in _NUTRIENT_NAMES.items()
+        if column in known.values()
+    }
     try:
         for above, line in enumerate(lines[:_MAX_LINES_ABOVE_HEADER]):
             for delimiter in _DELIMITERS:

@@ -1,7 +1,8 @@
 """Running one function over many items, in this process or on a Ray cluster."""
 
+import logging
 from collections.abc import Callable, Iterator, Sequence
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from vnutri.errors import InputError, VNutriError
 
@@ -38,15 +39,21 @@ def _on_ray(
 
     if not ray.is_initialized():
         # Anyone who can reach a Ray node can run code on it, so one started here stays on loopback.
-        local = {"_node_ip_address": "127.0.0.1", "include_dashboard": False} if address == "local" else {}
+        local: dict[str, Any] = (
+            {"_node_ip_address": "127.0.0.1", "include_dashboard": False}
+            if address == "local"
+            else {}
+        )
         try:
-            ray.init(address, logging_level="ERROR", log_to_driver=False, **local)
+            ray.init(address, logging_level=logging.ERROR, log_to_driver=False, **local)
         except (ConnectionError, ValueError) as error:
             raise InputError(f"{address}: no Ray cluster answers there") from error
     resources = ray.cluster_resources()
     cores, gpus = min(_CORES_PER_TASK, int(resources.get("CPU", 1))), int("GPU" in resources)
     # Ray keeps its worker processes between tasks, so each loads the models once.
-    task = ray.remote(num_cpus=cores, num_gpus=gpus, max_calls=0, max_retries=_RETRIES)(_attempt)
+    task: Any = ray.remote(num_cpus=cores, num_gpus=gpus, max_calls=0, max_retries=_RETRIES)(
+        _attempt
+    )
     waiting = {task.remote(work, item): item for item in items}
     while waiting:
         (done,), _ = ray.wait(list(waiting), num_returns=1)
@@ -54,4 +61,7 @@ def _on_ray(
         try:
             yield item, ray.get(done)
         except ray.exceptions.RayError as error:
-            yield item, VNutriError(f"its worker failed {_RETRIES + 1} times ({type(error).__name__})")
+            yield (
+                item,
+                VNutriError(f"its worker failed {_RETRIES + 1} times ({type(error).__name__})"),
+            )

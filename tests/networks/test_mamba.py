@@ -24,7 +24,9 @@ def test_kernels_match_the_plain_scan_with_gradients(kernel, tokens, channels, r
     torch.manual_seed(0)
     x, d_y = torch.randn(2, 2, tokens, channels, device=device)
     step, rate = 3 * torch.rand_like(x) ** 3, -torch.randn(channels, 16, device=device).mul(2).exp()
-    inputs = [t.clone().requires_grad_() for t in (x, step, rate, *torch.randn(2, 2, tokens, 16).to(x))]
+    inputs = [
+        t.clone().requires_grad_() for t in (x, step, rate, *torch.randn(2, 2, tokens, 16).to(x))
+    ]
 
     expected, found = plain_scan(*inputs, reverse), FusedScan.apply(kernels, reverse, *inputs)
 

@@ -52,5 +52,6 @@ def main() -> None:
     except ModuleNotFoundError as error:
         if error.name not in _EXTRAS:
             raise
-        complain(f'this needs {error.name}; from the source folder: pip install ".[{_EXTRAS[error.name]}]"')
+        extra = _EXTRAS[error.name]
+        complain(f'this needs {error.name}; from the source folder: pip install ".[{extra}]"')
         sys.exit(1)

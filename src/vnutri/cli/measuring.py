@@ -64,7 +64,10 @@ def build(
     for name, fold in make_folds(benchmark.dishes, study.config).items():
         print(f"fold {name} tests {len(fold)}: {' '.join(dish.id for dish in fold)}")
     if benchmark.contradictions:
-        print(f"{len(benchmark.contradictions)} labels contradict their own energy, and are used as published:")
+        print(
+            f"{len(benchmark.contradictions)} labels contradict their own energy, "
+            "and are used as published:"
+        )
         print("\n".join(f"  {line}" for line in benchmark.contradictions))
 
 
@@ -80,7 +83,9 @@ def table(
     from vnutri.research.paper.tables import make_table
 
     with opened_study(work, config) as study:
-        text = make_table(study, number, backbones or study.config.backbone.compare, itemised=itemised)
+        text = make_table(
+            study, number, backbones or study.config.backbone.compare, itemised=itemised
+        )
     print(text)
 
 

@@ -21,12 +21,15 @@ NoCache = Annotated[bool, Option("--no-cache", help="Neither read nor write the 
 Work = Annotated[Path, Option(metavar="DIR", help="The study's folder.")]
 Config = Annotated[
     str | None,
-    Option(metavar="FILE", help="A TOML file of settings, or paper (default), laptop or miniature."),
+    Option(
+        metavar="FILE", help="A TOML file of settings, or paper (default), laptop or miniature."
+    ),
 ]
 Backbones = Annotated[
     list[str] | None, Option("--backbone", metavar="NAME", help="Default: those of the config.")
 ]
 DEFAULT_WORK = Path("vnutri-study")
 Ray = Annotated[
-    str | None, Option(metavar="ADDRESS", help="Spread the work over Ray: an address, auto or local.")
+    str | None,
+    Option(metavar="ADDRESS", help="Spread the work over Ray: an address, auto or local."),
 ]

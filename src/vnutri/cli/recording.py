@@ -18,7 +18,9 @@ app = Typer()
 def review(
     paths: Annotated[
         list[Path] | None,
-        Argument(metavar="[PATH]...", help="A folder of results, result files, or a cook's videos."),
+        Argument(
+            metavar="[PATH]...", help="A folder of results, result files, or a cook's videos."
+        ),
     ] = None,
     port: Annotated[int, Option(min=0, max=65535, help="Default: any free port.")] = 0,
     browser: Annotated[bool, Option(help="Open the page in the browser.")] = True,
@@ -49,14 +51,20 @@ def review(
         if browser:
             threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
 
-    serve(make_app(library, load_table(foods), media_paths(videos) if videos else None), port, announce)
+    serve(
+        make_app(library, load_table(foods), media_paths(videos) if videos else None),
+        port,
+        announce,
+    )
 
 
 @app.command()
 def export(
     format_name: Annotated[
         str,
-        Option("--format", help="schema-org, csv, csv-ingredients, dictionary or opennutritracker."),
+        Option(
+            "--format", help="schema-org, csv, csv-ingredients, dictionary or opennutritracker."
+        ),
     ],
     files: Annotated[
         list[Path] | None, Argument(metavar="RESULT.json...", help="What --json printed.")
@@ -65,7 +73,9 @@ def export(
     cooked_weight: Annotated[
         float | None, Option(metavar="GRAMS", help="The weight of the whole cooked dish.")
     ] = None,
-    eaten: Annotated[float | None, Option(metavar="PERCENT", help="How much of it was eaten.")] = None,
+    eaten: Annotated[
+        float | None, Option(metavar="PERCENT", help="How much of it was eaten.")
+    ] = None,
 ) -> None:
     """Print saved results, with their corrections, in another program's format."""
     from vnutri.output.exports import export
@@ -79,14 +89,20 @@ def export(
         corrections = replace(result.corrections, **changes)  # type: ignore[arg-type]
         if eaten is not None:
             corrections = replace(corrections, eaten_unit="percent")
-        results[str(file) if file.stem in results else file.stem] = replace(result, corrections=corrections)
+        results[str(file) if file.stem in results else file.stem] = replace(
+            result, corrections=corrections
+        )
     sys.stdout.buffer.write(export(results, format_name).encode())
 
 
 @app.command()
 def batch(
-    source: Annotated[Path, Argument(metavar="SOURCE", help="A folder of videos, or a CSV manifest.")],
-    out: Annotated[Path, Option(metavar="DIR", help="Where the results go.")] = Path("vnutri-results"),
+    source: Annotated[
+        Path, Argument(metavar="SOURCE", help="A folder of videos, or a CSV manifest.")
+    ],
+    out: Annotated[Path, Option(metavar="DIR", help="Where the results go.")] = Path(
+        "vnutri-results"
+    ),
     weighed: Annotated[
         Path | None, Option(metavar="CSV", help="Weighed records to compare the results with.")
     ] = None,

@@ -55,11 +55,17 @@ def selector(
         if clips:
             folders = [train_clip_selector(study, tasks[0], clips)]
         else:
-            folders = [train_fold_selector(study, t, f) for t in tasks for f in folds or [*study.folds, "all"]]
+            folders = [
+                train_fold_selector(study, t, f)
+                for t in tasks
+                for f in folds or [*study.folds, "all"]
+            ]
     for folder in folders if processes().leads else ():
         facts = open_selector(folder).facts
         tested = "" if facts["test_f1"] is None else f", test F1 {facts['test_f1']:.3f}"
-        print(f"{folder}: epoch {facts['best_epoch']}, held-out F1 {facts['held_out_f1']:.3f}{tested}")
+        print(
+            f"{folder}: epoch {facts['best_epoch']}, held-out F1 {facts['held_out_f1']:.3f}{tested}"
+        )
 
 
 @app.command()
@@ -74,5 +80,7 @@ def model(
 
     with opened_study(work, config) as study:
         errors = train_model(study, backbone, out)
-    summary = "{}: cross-validated MAE {:.0f} kcal, {:.1f} g protein, {:.1f} g fat, {:.1f} g carbohydrate"
+    summary = (
+        "{}: cross-validated MAE {:.0f} kcal, {:.1f} g protein, {:.1f} g fat, {:.1f} g carbohydrate"
+    )
     print(summary.format(out, *errors))

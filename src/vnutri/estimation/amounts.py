@@ -68,7 +68,9 @@ def _expected_log_batch(
 ) -> float:
     """The size of this batch against a published one, before any amount is known."""
     courses = [COURSES[dish.course] for dish in dishes()]
-    published_kcal = max(listed_kcal, 1.0) ** _LIST_WEIGHT * typical().dish_kcal ** (1 - _LIST_WEIGHT)
+    published_kcal = max(listed_kcal, 1.0) ** _LIST_WEIGHT * typical().dish_kcal ** (
+        1 - _LIST_WEIGHT
+    )
     published = (published_kcal / [course.serving_kcal for course in courses]).clip(1)
     if servings:
         return float(chances @ np.log(servings / published))
@@ -83,7 +85,9 @@ def _with_absorbed_fat(rows: Sequence[Row], amounts: list[Amount]) -> list[Amoun
     fried_g = sum(
         amount.grams
         for row, amount in zip(rows, amounts, strict=True)
-        if row.status == "counted" and row.role != "frying" and row.food.kind not in _NOT_FRIED_KINDS
+        if row.status == "counted"
+        and row.role != "frying"
+        and row.food.kind not in _NOT_FRIED_KINDS
     )
     baths = sum(row.role == "frying" for row in rows)
     return [

@@ -6,7 +6,15 @@ from dataclasses import replace
 from vnutri.estimation.amounts import Masses, believe_masses
 from vnutri.estimation.findings import Corrections, Findings, Regression
 from vnutri.estimation.ranges import Draws, grams_range
-from vnutri.estimation.result import AmountSource, Estimate, FinalDish, Ingredient, Nutrition, Range
+from vnutri.estimation.result import (
+    AmountSource,
+    Estimate,
+    FinalDish,
+    Ingredient,
+    Nutrition,
+    Question,
+    Range,
+)
 from vnutri.estimation.rows import Row, apply_edits, reconcile
 from vnutri.estimation.unseen import drop_unsaid, infer_rows, unseen_share
 from vnutri.foods.dishes import dishes
@@ -27,7 +35,8 @@ def itemise(findings: Findings, corrections: Corrections | None = None) -> Estim
     rows = apply_edits(found, corrections.rows)
     warnings = [*findings.warnings, *_warnings(findings, rows)]
 
-    total, questions, ingredients = None, (), []
+    total, ingredients = None, []
+    questions: tuple[Question, ...] = ()
     if rows:
         masses = _masses(rows, found, chances, findings, corrections)
         ingredients = [_ingredient(row, grams_range(masses, i)) for i, row in enumerate(rows)]
@@ -127,7 +136,7 @@ def _warnings(findings: Findings, rows: Sequence[Row]) -> list[str]:
     elif findings.regression:
         warnings.append(
             "This is one plate, judged from a photo alone. Oil, butter and sugar that were cooked "
-            "in do not show. The totals are judged from the whole picture, so the rows need not add "
-            "up to them."
+            "in do not show. The totals are judged from the whole picture, so the rows need not "
+            "add up to them."
         )
     return warnings

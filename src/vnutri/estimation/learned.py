@@ -61,7 +61,9 @@ def embed_footage(footage: Footage, backbone: Stored) -> Features:
         network, device = _loaded_backbone(backbone.folder, *backbone.key), best_device()
         side_px = network.preprocessing.side_px
         if cook.parts:
-            frames = prefetch(cook.at_rate(FRAMES_PER_S, lambda frame: frame.square(side_px)), _BATCH)
+            frames = prefetch(
+                cook.at_rate(FRAMES_PER_S, lambda frame: frame.square(side_px)), _BATCH
+            )
         else:
             frames = ((photo.time_s, photo.square(side_px)) for photo in cook.photos())
         times_s, embeddings = [], []
@@ -86,7 +88,9 @@ def select(footage: Footage, selectors: dict[str, Path] | None) -> WindowScores:
     """Window scores from a trained selector for each of TASKS, or zero-shot if there are none."""
     if selectors is None:
         scores = score_windows(footage.scan)
-        return WindowScores(scores.times_s, scores.addition, final_dish_weights(footage.scan, scores))
+        return WindowScores(
+            scores.times_s, scores.addition, final_dish_weights(footage.scan, scores)
+        )
     (times_s, addition), (final_times_s, final) = (_scored(footage, selectors[t]) for t in TASKS)
     return WindowScores(times_s, addition, np.interp(times_s, final_times_s, final))
 
@@ -94,7 +98,9 @@ def select(footage: Footage, selectors: dict[str, Path] | None) -> WindowScores:
 def _scored(footage: Footage, folder: Path) -> Floats:
     selector = open_selector(folder)
     return footage.stage(
-        "windows", lambda cook: {"scores": score_clips(cook, selector, footage.progress)}, selector.key
+        "windows",
+        lambda cook: {"scores": score_clips(cook, selector, footage.progress)},
+        selector.key,
     )["scores"]
 
 
@@ -111,7 +117,9 @@ def judge(footage: Footage, folder: Path) -> Judgement:
     head, facts = stored.load(lambda facts: Head(HeadShape(**facts["shape"]))), stored.facts
     features = embed_footage(footage, open_backbone(folder / "backbone"))
     is_trained = facts["selector"] == "videomamba" and footage.scan.plate is None
-    scores = features.aligned(select(footage, {t: folder / t for t in TASKS} if is_trained else None))
+    scores = features.aligned(
+        select(footage, {t: folder / t for t in TASKS} if is_trained else None)
+    )
     final = int(scores.final_dish.argmax())
     process = sample_frames(facts["strategy"], scores.addition, facts["threshold"])
     embeddings = torch.from_numpy(features.embeddings)
@@ -120,4 +128,6 @@ def judge(footage: Footage, folder: Path) -> Judgement:
         name: (value, max(0.0, value - reach), value + reach)
         for name, value, reach in zip(MAIN_NUTRIENTS, values, facts["error_80"], strict=True)
     }
-    return Judgement(Regression("learned", totals), scores, round(float(features.times_s[final]), 3))
+    return Judgement(
+        Regression("learned", totals), scores, round(float(features.times_s[final]), 3)
+    )

@@ -49,7 +49,9 @@ class Draws:
         # A food that was wrongly seen is mostly another food, so its energy is not simply gone.
         kcal = self.grams * self.per_g[:, 0]
         mistaken = kcal @ (1 - confidences) / max(kcal @ confidences, 1.0)
-        self.unseen = 1 + (unseen_share + mistaken) * np.random.default_rng(2).gamma(3, 1 / 3, _DRAWS)
+        self.unseen = 1 + (unseen_share + mistaken) * np.random.default_rng(2).gamma(
+            3, 1 / 3, _DRAWS
+        )
 
     def totals(self) -> Nutrition:
         return {nutrient: self._total(nutrient) for nutrient in NUTRIENTS}

@@ -25,7 +25,9 @@ class Range:
     """True if some ingredient has no value for this nutrient, and so is missing from the sum."""
 
     def times(self, factor: float) -> "Range":
-        return replace(self, value=self.value * factor, low=self.low * factor, high=self.high * factor)
+        return replace(
+            self, value=self.value * factor, low=self.low * factor, high=self.high * factor
+        )
 
     def to_dict(self) -> dict[str, Any]:
         numbers = {"value": self.value, "low": self.low, "high": self.high}
@@ -125,7 +127,9 @@ class Estimate:
     @property
     def per_100g(self) -> Nutrition | None:
         """Per 100 g of the cooked dish, if the user has weighed it."""
-        return self._part(self.corrections.cooked_weight_g and 100 / self.corrections.cooked_weight_g)
+        return self._part(
+            self.corrections.cooked_weight_g and 100 / self.corrections.cooked_weight_g
+        )
 
     @property
     def eaten_share(self) -> float | None:
@@ -144,7 +148,7 @@ class Estimate:
 
     def to_dict(self) -> dict[str, Any]:
         """What `--json` prints. docs/results.md describes every key."""
-        return _as_json(
+        as_json: dict[str, Any] = _as_json(
             {
                 "format": FORMAT,
                 "food_table": TABLE_VERSION,
@@ -168,6 +172,7 @@ class Estimate:
                 "corrections": asdict(self.corrections),
             }
         )
+        return as_json
 
 
 def kilojoules(nutrition: Nutrition) -> Range | None:

@@ -41,7 +41,9 @@ def reconcile(observations: Sequence[Observation], ruled_out: Sequence[str] = ()
     kept = [o for o in observations if o.source != "sight" or o.food.family not in ruled_out]
     rows = [_row(name, group) for name, group in _group(kept).items()]
     if any("recipe" in row.evidence for row in rows):
-        return [row if "recipe" in row.evidence else replace(row, status="unlisted") for row in rows]
+        return [
+            row if "recipe" in row.evidence else replace(row, status="unlisted") for row in rows
+        ]
     return rows
 
 
@@ -75,9 +77,9 @@ def _apart_s(one: Observation, other: Observation) -> float:
 def _row(name: str, group: list[Observation]) -> Row:
     by_source = {s: own for s in SOURCES if (own := [o for o in group if o.source == s])}
     amounts = {
-        source: reduce(add, stated)
+        source: reduce(add, given)
         for source, own in by_source.items()
-        if (stated := [o.amount for o in own if o.amount])
+        if (given := [o.amount for o in own if o.amount])
     }
     best = next(iter(amounts), None)
     notes = [f"{o.text!r}: {o.doubt}" for o in group if o.doubt]
@@ -127,7 +129,9 @@ def _edited(row: Row, edit: Edit) -> Row:
         row = replace(row, food=edit.food)
     if edit.amount:
         was = f"{row.stated.grams:.0f} g from the {row.stated_by}" if row.stated else "typical"
-        changes.append(f"amount set to {edit.amount_text or f'{edit.amount.grams:g} g'} (was {was})")
+        changes.append(
+            f"amount set to {edit.amount_text or f'{edit.amount.grams:g} g'} (was {was})"
+        )
         row = replace(row, stated=edit.amount, stated_by="user", role="ingredient")
     if edit.status and edit.status != row.status:
         changes.append(edit.status)

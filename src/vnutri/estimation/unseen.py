@@ -19,7 +19,9 @@ def drop_unsaid(rows: Sequence[Row]) -> list[Row]:
     """Where the cook names the ingredients, a food that was only seen must be seen more surely."""
     odds = _unsaid_odds(rows)
     return [
-        replace(row, confidence=_with_odds(row.confidence, odds)) if row.evidence == ("sight",) else row
+        replace(row, confidence=_with_odds(row.confidence, odds))
+        if row.evidence == ("sight",)
+        else row
         for row in rows
         if row.evidence != ("sight",) or odds == 1 or _with_odds(row.confidence, odds) >= LIKELY
     ]

@@ -12,7 +12,9 @@ from vnutri.foods.table import Food, FoodTable
 from vnutri.foods.words import words
 
 _NUTRITION_PANEL = re.compile(r"nutrition|per 100|daily value|saturates|\bkj\b|ingredients: .*,")
-_PACK_SIZE = re.compile(r"\bnet\.? ?(wt|weight)|\d ?(g|kg|ml|l) ?[℮e]$|\d ?(fl\.? )?(oz|lb)\.? ?\(\d")
+_PACK_SIZE = re.compile(
+    r"\bnet\.? ?(wt|weight)|\d ?(g|kg|ml|l) ?[℮e]$|\d ?(fl\.? )?(oz|lb)\.? ?\(\d"
+)
 _NOT_FOR_THE_COOK = re.compile(r"@\w|www\.|\.com\b|subscribe|link in")
 # A pack of these usually goes in whole. A bag of flour or a bottle of oil does not.
 _USED_WHOLE = re.compile(r"canned |.*(milk|soup|tofu|passata|pasta sauce|pastry|gnocchi)$")
@@ -48,7 +50,9 @@ def caption_text(screens: Sequence[tuple[float, list[str]]], table: FoodTable) -
 def _is_same(line: str, earlier: str) -> bool:
     if line.startswith(earlier) or earlier.startswith(line):
         return min(len(line), len(earlier)) > 3 or line == earlier
-    return re.findall(r"\d+", line) == re.findall(r"\d+", earlier) and fuzz.ratio(line, earlier) > 88
+    return (
+        re.findall(r"\d+", line) == re.findall(r"\d+", earlier) and fuzz.ratio(line, earlier) > 88
+    )
 
 
 def _food_in(line: str, table: FoodTable) -> Food | None:

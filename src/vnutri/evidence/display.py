@@ -18,7 +18,15 @@ _LEAST_HEAT, _MOST_ROWS = 0.12, 4
 _LEAST_AGREEMENT = 0.62
 _TURNED_OVER = 0.5  # How much less a reading counts if it needs the picture turned past a side.
 # A row is read at several sizes and shifts (in digit heights), and the readings must agree.
-_LOOKS = ((1, 0, 0), (0.88, 0, 0), (1.13, 0, 0), (1, 0.3, 0.05), (1, -0.3, -0.05), (0.94, -0.15, 0.07), (1.06, 0.15, -0.07))
+_LOOKS = (
+    (1, 0, 0),
+    (0.88, 0, 0),
+    (1.13, 0, 0),
+    (1, 0.3, 0.05),
+    (1, -0.3, -0.05),
+    (0.94, -0.15, 0.07),
+    (1.06, 0.15, -0.07),
+)
 _NUMBER = re.compile(r"-?(\d{1,5}(\.\d{1,3})?|\d{1,2}:\d\d)")
 
 
@@ -55,7 +63,10 @@ def read_displays(grey: Grey, near: Row | None = None) -> list[Reading]:
 
 
 def _overlap(one: Row, other: Row) -> bool:
-    return math.hypot(one.x - other.x, one.y - other.y) < max(one.width, other.width, one.height) / 2 + 2
+    return (
+        math.hypot(one.x - other.x, one.y - other.y)
+        < max(one.width, other.width, one.height) / 2 + 2
+    )
 
 
 def _find_rows(grey: Grey, near: Row | None) -> list[Row]:
@@ -68,10 +79,22 @@ def _find_rows(grey: Grey, near: Row | None) -> list[Row]:
     while min(grey.shape) >= 24:
         if not near or 0.4 < near.height / zoom / nets.FOUND_HEIGHT_PX < 2.5:
             rows += [
-                Row(left + zoom * r.x, top + zoom * r.y, zoom * r.height, zoom * r.width, r.angle, r.heat)
+                Row(
+                    left + zoom * r.x,
+                    top + zoom * r.y,
+                    zoom * r.height,
+                    zoom * r.width,
+                    r.angle,
+                    r.heat,
+                )
                 for r in _rows_at_this_size(grey)
             ]
-        grey, zoom = np.asarray(cv2.resize(grey, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA), np.uint8), zoom * 2
+        grey, zoom = (
+            np.asarray(
+                cv2.resize(grey, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA), np.uint8
+            ),
+            zoom * 2,
+        )
     best: list[Row] = []
     for row in sorted(rows, key=lambda row: -row.heat):
         if len(best) < _MOST_ROWS and not any(_overlap(row, other) for other in best):
@@ -96,10 +119,18 @@ def _read(grey: Grey, row: Row) -> Reading | None:
     # The finder's second look, at the size it knows best and with the row level, is the truer.
     patch_px, zoom = 112, row.height / nets.FOUND_HEIGHT_PX
     again = _rows_at_this_size(_cut_out(grey, row, zoom, zoom, (0, 0), (patch_px, patch_px)))
-    if closest := min(again, key=lambda r: math.hypot(r.x - patch_px / 2, r.y - patch_px / 2), default=None):
-        shift = complex(closest.x - patch_px / 2, closest.y - patch_px / 2) * zoom * np.exp(1j * row.angle)
+    if closest := min(
+        again, key=lambda r: math.hypot(r.x - patch_px / 2, r.y - patch_px / 2), default=None
+    ):
+        shift = (
+            complex(closest.x - patch_px / 2, closest.y - patch_px / 2)
+            * zoom
+            * np.exp(1j * row.angle)
+        )
         sizes = closest.height * zoom, closest.width * zoom
-        row = Row(row.x + shift.real, row.y + shift.imag, *sizes, row.angle + closest.angle, closest.heat)
+        row = Row(
+            row.x + shift.real, row.y + shift.imag, *sizes, row.angle + closest.angle, closest.heat
+        )
 
     pictures = []
     for size, along, across in _LOOKS:
@@ -109,21 +140,34 @@ def _read(grey: Grey, row: Row) -> Reading | None:
         pictures.append(_cut_out(grey, row, squeezed, zoom, shift_px, (nets.ROW_W, nets.ROW_H)))
     level = torch.from_numpy(np.stack(pictures))[:, None] / 255
     ways = [_vote(level, row), _vote(level.flip(-1, -2), replace(row, angle=row.angle + math.pi))]
-    first, second = sorted(ways, key=lambda r: -r.confidence * (1 if math.cos(r.row.angle) > -0.3 else _TURNED_OVER))
-    is_ambiguous = second.text != first.text and second.confidence > 0.5 and abs(math.cos(row.angle)) < 0.5
+    first, second = sorted(
+        ways, key=lambda r: -r.confidence * (1 if math.cos(r.row.angle) > -0.3 else _TURNED_OVER)
+    )
+    is_ambiguous = (
+        second.text != first.text and second.confidence > 0.5 and abs(math.cos(row.angle)) < 0.5
+    )
     return None if is_ambiguous or first.confidence < _LEAST_AGREEMENT else first
 
 
 def _cut_out(
-    grey: Grey, row: Row, zoom_x: float, zoom_y: float, shift: tuple[float, float], size: tuple[int, int]
+    grey: Grey,
+    row: Row,
+    zoom_x: float,
+    zoom_y: float,
+    shift: tuple[float, float],
+    size: tuple[int, int],
 ) -> Grey:
-    """The surroundings of a row, turned level, at one output pixel for each `zoom` of the picture."""
+    """The surroundings of a row, turned level, at one pixel for each `zoom` of the picture."""
     fine = max(1, round(zoom_y))  # Sampled this much finer and then averaged, against aliasing.
-    turn = np.array([[math.cos(row.angle), -math.sin(row.angle)], [math.sin(row.angle), math.cos(row.angle)]])
+    turn = np.array(
+        [[math.cos(row.angle), -math.sin(row.angle)], [math.sin(row.angle), math.cos(row.angle)]]
+    )
     linear, large = turn * [zoom_x / fine, zoom_y / fine], (size[0] * fine, size[1] * fine)
     origin = [row.x, row.y] + turn @ shift - linear @ np.array(large) / 2
     flags = cv2.INTER_CUBIC | cv2.WARP_INVERSE_MAP
-    cut = cv2.warpAffine(grey, np.column_stack([linear, origin]), large, flags=flags, borderMode=cv2.BORDER_REPLICATE)
+    cut = cv2.warpAffine(
+        grey, np.column_stack([linear, origin]), large, flags=flags, borderMode=cv2.BORDER_REPLICATE
+    )
     return np.asarray(cv2.resize(cut, size, interpolation=cv2.INTER_AREA), np.uint8)
 
 
@@ -144,8 +188,11 @@ def _vote(pictures: torch.Tensor, row: Row) -> Reading:
     def chance(number: str) -> float:
         steps, looks = digits.shape[:2]
         target = torch.tensor([[nets.SYMBOLS.index(symbol) for symbol in number]] * looks)
-        losses = functional.ctc_loss(digits, target, [steps] * looks, [len(number)] * looks, reduction="none")
+        lengths = torch.full((looks,), steps), torch.full((looks,), len(number))
+        losses = functional.ctc_loss(digits, target, *lengths, reduction="none")
         return float((-losses).exp().mean())
 
-    confidence, text = max(((chance(n), n) for n in numbers if _NUMBER.fullmatch(n)), default=(0.0, ""))
+    confidence, text = max(
+        ((chance(n), n) for n in numbers if _NUMBER.fullmatch(n)), default=(0.0, "")
+    )
     return Reading(text, units.most_common(1)[0][0], confidence, row)

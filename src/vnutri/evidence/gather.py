@@ -13,7 +13,6 @@ from vnutri.foods.table import FoodTable
 from vnutri.foods.typical import Floats, typical
 from vnutri.footage import Footage
 
-
 AMOUNT_SOURCES = ("speech", "caption", "scale")
 _NAMED_DISH_CHANCE = 0.3
 
@@ -27,7 +26,9 @@ class Gathered:
     warnings: tuple[str, ...]
 
 
-def gather(footage: Footage, final_weights: Floats, table: FoodTable, sources: Collection[str]) -> Gathered:
+def gather(
+    footage: Footage, final_weights: Floats, table: FoodTable, sources: Collection[str]
+) -> Gathered:
     """Sight always, and those of AMOUNT_SOURCES that are in `sources`."""
     if unknown := sorted(set(sources) - set(AMOUNT_SOURCES)):
         raise InputError(f"{unknown[0]!r} is not a source; choose from {', '.join(AMOUNT_SOURCES)}")
@@ -38,7 +39,9 @@ def gather(footage: Footage, final_weights: Floats, table: FoodTable, sources: C
 
     dish_chances = name_dish(footage.scan, final_weights)
     if dish := speech.dish or captions.dish:
-        dish_chances = {name: round(p * (1 - _NAMED_DISH_CHANCE), 4) for name, p in dish_chances.items()}
+        dish_chances = {
+            name: round(p * (1 - _NAMED_DISH_CHANCE), 4) for name, p in dish_chances.items()
+        }
         dish_chances[dish] = round(dish_chances.get(dish, 0) + _NAMED_DISH_CHANCE, 4)
     seen = see_ingredients(footage.scan, dish_chances, table, named)
 
@@ -46,7 +49,9 @@ def gather(footage: Footage, final_weights: Floats, table: FoodTable, sources: C
     readings = footage.scale_readings if "scale" in sources else []
     weighed, warnings = weighed_ingredients(readings, footage.scan, chances, named, table)
     if weighed and footage.scan.plate is not None:
-        seen = [o for o in seen if o.food.family == weighed[0].food.family]  # It is all that is there.
+        seen = [
+            o for o in seen if o.food.family == weighed[0].food.family
+        ]  # It is all that is there.
     return Gathered(
         (*seen, *named, *weighed),
         dish_chances,

@@ -60,7 +60,10 @@ def find_mentions(sentence: str, table: FoodTable) -> Iterator[Mention]:
     for i, name in enumerate(names):
         start, end = tokens[name.start][1].start(), tokens[name.end - 1][1].end()
         next_start = tokens[names[i + 1].start][1].start() if i + 1 < len(names) else len(sentence)
-        if any(m.start <= start < m.end for m in measures) and next_start - end < 12 < len(sentence) - end + 6:
+        if (
+            any(m.start <= start < m.end for m in measures)
+            and next_start - end < 12 < len(sentence) - end + 6
+        ):
             continue  # A unit that is also a food: "2 cloves of garlic".
         first = _amount_before(sentence, measures, max(previous_end, taken_end), start)
         last = None if first else _amount_after(sentence, measures, end, next_start)
@@ -83,7 +86,9 @@ def find_mentions(sentence: str, table: FoodTable) -> Iterator[Mention]:
             begin,
             text,
             is_known=_says("before", "known", before) and not is_counted,
-            is_acted_on=_says("before", "acted_on", sentence[max(0, begin - _CONTEXT_CHARS) : start]),
+            is_acted_on=_says(
+                "before", "acted_on", sentence[max(0, begin - _CONTEXT_CHARS) : start]
+            ),
             is_more=_says("before", "more", near),
             is_part=_says("before", "part", near) and first is not None,
         )
@@ -122,9 +127,14 @@ _DISH_NOUNS = frozenset(words("salad soup cake cookie pudding"))
 def _is_one_food(said: list[str], first: Span[Food], second: Span[Food]) -> bool:
     is_general = second.end - second.start == 1 and said[second.start] in word_set("general_names")
     is_pepper = said[second.start] == "pepper" and first.value.kind == "spice"
-    return first.value.family == second.value.family or (is_general and not is_pepper) or (
-        second.value.name in ("oil", "vinegar", "flour", "stock", "orange juice", "jam", "yogurt", "bread")
-        and first.value.kind not in ("spice", "powder", "oil", "liquid", "dairy", "sauce")
+    return (
+        first.value.family == second.value.family
+        or (is_general and not is_pepper)
+        or (
+            second.value.name
+            in ("oil", "vinegar", "flour", "stock", "orange juice", "jam", "yogurt", "bread")
+            and first.value.kind not in ("spice", "powder", "oil", "liquid", "dairy", "sauce")
+        )
     )
 
 
@@ -142,38 +152,51 @@ def _is_amount(sentence: str, measure: Measure) -> bool:
 
 
 def _is_meant_as_amount(lead: str, measure: Measure, food: Food) -> bool:
-    """"An onion" is one onion, but "a nice butter", "a whole bunch of" and "3 parts" weigh nothing."""
-    if re.search(r"\b(little|bit|lot|parts?|whole bunch)\b", lead) and not (measure.unit and measure.counted):
+    """An article counts an onion, but "a nice butter" and "3 parts" weigh nothing."""
+    if re.search(r"\b(little|bit|lot|parts?|whole bunch)\b", lead) and not (
+        measure.unit and measure.counted
+    ):
         return False
     is_countable = food.kind in ("vegetable", "fruit", "bread") or food.family in ("egg", "chicken")
     return bool(measure.unit or measure.counted or is_countable)
 
 
-def _amount_before(sentence: str, measures: list[Measure], after: int, start: int) -> Measure | None:
+def _amount_before(
+    sentence: str, measures: list[Measure], after: int, start: int
+) -> Measure | None:
     """The first of the measures that lead up to a name: the 2 of "2 14 ounce cans of"."""
     first, reach = None, start
     for measure in reversed([m for m in measures if m.start >= after and m.end <= start]):
         between = words(sentence[measure.end : reach])
-        strange = [w for w in between if w not in word_set("descriptors") and w not in _FILLERS.split()]
+        strange = [
+            w for w in between if w not in word_set("descriptors") and w not in _FILLERS.split()
+        ]
         if first is None:
             allowed = _MOST_STRANGE_WORDS + ("of" in between) if measure.unit else 1
             is_near = len(between) <= _MOST_WORDS_BETWEEN and len(strange) <= allowed
             is_near &= _ENDS_AN_AMOUNT.isdisjoint(between) and between[:1] != ("and",)
             is_near &= bool(measure.unit) or not {"of", ","} & set(between)
         else:
-            is_near = set(between) <= {"(", "x", "plus", ","} and bool(measure.unit or "," not in between)
+            is_near = set(between) <= {"(", "x", "plus", ","} and bool(
+                measure.unit or "," not in between
+            )
         if not is_near:
             break
         first, reach = measure, measure.start
     return first
 
 
-def _amount_after(sentence: str, measures: list[Measure], end: int, next_food: int) -> Measure | None:
+def _amount_after(
+    sentence: str, measures: list[Measure], end: int, next_food: int
+) -> Measure | None:
     """The amount in "butter, about 2 tablespoons", unless it leads up to the next food."""
     measure = next((m for m in measures if m.start >= end and m.unit), None)
-    lead = r"\W*((i'm|we're|i am|we are) using |(i|we) (use|have)d? |(you'll |you |we )?need |that's )?"
+    lead = (
+        r"\W*((i'm|we're|i am|we are) using |(i|we) (use|have)d? |"
+        r"(you'll |you |we )?need |that's )?"
+    )
     hedge = r"((just|only|about|around|roughly|approximately|maybe|like) )*"
-    if measure is None or not measure.counted and measure.unit and not measure.unit.is_standard:
+    if measure is None or (not measure.counted and measure.unit and not measure.unit.is_standard):
         return None
     if not re.fullmatch(lead + hedge, sentence[end : measure.start]) or measure.end > next_food:
         return None
@@ -182,17 +205,23 @@ def _amount_after(sentence: str, measures: list[Measure], end: int, next_food: i
 
 
 def _state_start(sentence: str, earliest: int, start: int) -> int:
-    state = re.search(r"\b(cooked|leftover|canned|tinned|dried|ground|frozen|lean) $", sentence[earliest:start])
+    state = re.search(
+        r"\b(cooked|leftover|canned|tinned|dried|ground|frozen|lean) $", sentence[earliest:start]
+    )
     return earliest + state.start() if state else start
 
 
-def _as_line(sentence: str, first: Measure | None, last: Measure | None, begin: int, start: int, end: int) -> str:
+def _as_line(
+    sentence: str, first: Measure | None, last: Measure | None, begin: int, start: int, end: int
+) -> str:
     """The mention as a recipe would write it."""
     lead = sentence[begin:start].replace(",", "")
     lead = f"{sentence[last.start : last.end]} {lead}" if last else lead
     lead = re.sub(r"\b(or so|or|that|with)\b", "", lead)
     tail = re.match(r",? (drained|juiced|bone[- ]in)", sentence[end:])
-    juice = "juice of " if re.search(r"juice (of|from) $", sentence[max(0, begin - 12) : begin]) else ""
+    juice = (
+        "juice of " if re.search(r"juice (of|from) $", sentence[max(0, begin - 12) : begin]) else ""
+    )
     return juice + lead + sentence[start:end] + (tail[0] if tail else "")
 
 

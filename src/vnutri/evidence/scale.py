@@ -41,13 +41,30 @@ def weighed_ingredients(
         food, confidence = _named(weighing, named) or _seen(weighing, scan, chances)
         text = f"{weighing.grams:g} g on the scale"
         if confidence < _LEAST_CHANCE:
-            warnings.append(f"{text} at {format_time(weighing.end_s)} is not counted: the food was not recognised.")
+            warnings.append(
+                f"{text} at {format_time(weighing.end_s)} is not counted: "
+                "the food was not recognised."
+            )
             continue
-        amount = Amount(round(weighing.grams, 2), _SPREAD if weighing.from_zero else _SPREAD_WITH_BOWL)
-        doubt = "" if weighing.from_zero else "the scale was not seen at zero, so this may include a bowl"
+        amount = Amount(
+            round(weighing.grams, 2), _SPREAD if weighing.from_zero else _SPREAD_WITH_BOWL
+        )
+        doubt = (
+            ""
+            if weighing.from_zero
+            else "the scale was not seen at zero, so this may include a bowl"
+        )
         confidence = round(0.5 + confidence / 2, 3)
         observations.append(
-            Observation(table[food.name], "scale", confidence, weighing.end_s, amount, text=text, doubt=doubt)
+            Observation(
+                table[food.name],
+                "scale",
+                confidence,
+                weighing.end_s,
+                amount,
+                text=text,
+                doubt=doubt,
+            )
         )
     return observations, warnings
 
@@ -67,6 +84,8 @@ def _seen(weighing: Weighing, scan: Scan, chances: Floats) -> tuple[Food, float]
     foods, during = visible_foods(), apart_s <= max(_SEEN_AROUND_S, apart_s.min())
     # 300 g is more likely to be flour than salt, whatever the two look like.
     usual = typical().log_grams[[food_rows()[food.name] for food in foods]]
-    likely = chances[during].mean(axis=0) * np.exp(-0.5 * ((np.log(weighing.grams) - usual) / _AMOUNT_SPREAD) ** 2)
+    likely = chances[during].mean(axis=0) * np.exp(
+        -0.5 * ((np.log(weighing.grams) - usual) / _AMOUNT_SPREAD) ** 2
+    )
     best = foods[int(likely.argmax())]
     return best, float(likely @ [food.family == best.family for food in foods] / likely.sum())

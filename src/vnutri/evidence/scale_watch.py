@@ -25,7 +25,11 @@ _LEAST_LOG_ODDS = {True: -2.5, False: 0.5}
 
 def watch_scale(cook: Cook, progress: Progress) -> list[tuple[float, float]]:
     """Times, and the grams that a scale showed then."""
-    readings = [(photo.time_s, grams(found)) for photo in cook.photos() if (found := find_scale(photo.picture(_MOST_PX)))]
+    readings = [
+        (photo.time_s, grams(found))
+        for photo in cook.photos()
+        if (found := find_scale(photo.picture(_MOST_PX)))
+    ]
     if not cook.parts:
         return readings
     every_s = float(np.clip(cook.duration_s / _SEARCHES, *_SEARCH_EVERY_S))
@@ -63,7 +67,11 @@ def _could_be_a_weight(reading: Reading) -> bool:
 def _is_on_a_scale(picture: Image.Image, reading: Reading) -> bool:
     row = reading.row
     reach = _CONTEXT_HEIGHTS * row.height
-    box = np.clip([row.x - reach, row.y - 1.4 * reach, row.x + reach, row.y + 0.6 * reach], 0, picture.size * 2)
+    box = np.clip(
+        [row.x - reach, row.y - 1.4 * reach, row.x + reach, row.y + 0.6 * reach],
+        0,
+        picture.size * 2,
+    )
     around = picture.resize((SIDE_PX, SIDE_PX), Image.Resampling.BICUBIC, tuple(box))
     look = embed_images([np.asarray(around)])[:, 0]
     log_odds = scene_score("scale", look) - scene_score("not_scale", look)
@@ -74,7 +82,9 @@ def _pictures(frames: Iterable[Frame]) -> Iterator[tuple[float, Image.Image]]:
     return prefetch(((frame.time_s, frame.picture(_MOST_PX)) for frame in frames), 2)
 
 
-def _stretches(sightings: dict[float, Reading], reach_s: float) -> list[tuple[float, float, Reading]]:
+def _stretches(
+    sightings: dict[float, Reading], reach_s: float
+) -> list[tuple[float, float, Reading]]:
     """Around the sightings, but not where a scale just stands there showing the same."""
     times_s = list(sightings)
     stretches: list[tuple[float, float, Reading]] = []
@@ -89,13 +99,17 @@ def _stretches(sightings: dict[float, Reading], reach_s: float) -> list[tuple[fl
     return stretches
 
 
-def _follow(pictures: Iterator[tuple[float, Image.Image]], first: Reading) -> Iterator[tuple[float, Reading]]:
+def _follow(
+    pictures: Iterator[tuple[float, Image.Image]], first: Reading
+) -> Iterator[tuple[float, Reading]]:
     """Look where the display last was. If it is lost, search the whole picture now and then."""
     row: Row = first.row
     unit, misses = first.unit, 0
     for time_s, picture in pictures:
         readings = read_displays(np.asarray(picture.convert("L")), near=row)
-        found = min(readings, key=lambda r: abs(r.row.x - row.x) + abs(r.row.y - row.y), default=None)
+        found = min(
+            readings, key=lambda r: abs(r.row.x - row.x) + abs(r.row.y - row.y), default=None
+        )
         misses = 0 if found else misses + 1
         if misses % 3 == 2:
             found = find_scale(picture)

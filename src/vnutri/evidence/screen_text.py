@@ -26,10 +26,13 @@ _LABELS_APART_S, _LABEL_EVERY_S = 10, 120
 
 
 def read_screens(cook: Cook, scan: Scan, progress: Progress) -> list[Screen]:
-    screens = []
+    screens: list[Screen] = []
     if cook.parts and cook.duration_s <= _LONGEST_CAPTIONED_S[scan.is_wide]:
         screens += _captions(cook, progress)
-    labels = [*cook.frames(_label_times(scan)), *(cook.photos() if _shows_writing(scan)[scan.is_photo].any() else ())]
+    labels = [
+        *cook.frames(_label_times(scan)),
+        *(cook.photos() if _shows_writing(scan)[scan.is_photo].any() else ()),
+    ]
     screens += [(frame.time_s, read_text_lines(frame.picture(_LABEL_PX))) for frame in labels]
     return sorted(screen for screen in screens if screen[1])
 
@@ -55,7 +58,13 @@ def _captions(cook: Cook, progress: Progress) -> Iterator[Screen]:
 
 
 def _widened(mask: NDArray[np.bool_]) -> NDArray[np.bool_]:
-    return np.asarray(mask | np.roll(mask, 1, 0) | np.roll(mask, -1, 0) | np.roll(mask, 1, 1) | np.roll(mask, -1, 1))
+    return np.asarray(
+        mask
+        | np.roll(mask, 1, 0)
+        | np.roll(mask, -1, 0)
+        | np.roll(mask, 1, 1)
+        | np.roll(mask, -1, 1)
+    )
 
 
 def _inked_rows(mask: NDArray[np.bool_]) -> tuple[int, int] | None:
@@ -69,7 +78,9 @@ def _inked_rows(mask: NDArray[np.bool_]) -> tuple[int, int] | None:
 
 def _band(picture: Image.Image, top: int, bottom: int) -> Image.Image:
     margin = picture.height // 10
-    return picture.crop((0, max(0, top - margin), picture.width, min(picture.height, bottom + margin)))
+    return picture.crop(
+        (0, max(0, top - margin), picture.width, min(picture.height, bottom + margin))
+    )
 
 
 def _shows_writing(scan: Scan) -> NDArray[np.float64]:

@@ -16,9 +16,9 @@ from vnutri.selection.scenes import (
     FOOD_SCENES,
     OTHER_SCENES,
     SHARPNESS,
+    log_odds_of,
     log_sum_exp,
     scene_score,
-    log_odds_of,
     sigmoid,
     smoothed,
     softmax,
@@ -77,7 +77,9 @@ def food_in_view(scan: Scan) -> Floats:
 def name_dish(scan: Scan, final_weights: Floats) -> dict[str, float]:
     """The chance of each likely dish, from the final frames and, less, from the whole process."""
     has_food = food_in_view(scan)
-    weights = (1 - _PROCESS_SHARE) * final_weights + _PROCESS_SHARE * has_food / (has_food.sum() + 1e-9)
+    weights = (1 - _PROCESS_SHARE) * final_weights + _PROCESS_SHARE * has_food / (
+        has_food.sum() + 1e-9
+    )
     look = (weights @ scan.looks).astype(np.float32)
     chances = softmax(_DISH_SHARPNESS * prompts().similarity("dishes", look / np.linalg.norm(look)))
     # A pan on the hob says less about the dish than a plate does.

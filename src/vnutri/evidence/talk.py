@@ -12,10 +12,11 @@ import numpy as np
 from vnutri.evidence.mentions import Mention, find_mentions, talk_rules
 from vnutri.evidence.observation import Observation, Source
 from vnutri.foods.dishes import dish_names
+from vnutri.foods.measures import find_measures, tidy
+from vnutri.foods.phrases import Role
+from vnutri.foods.table import Food, FoodTable
 from vnutri.foods.typical import families, typical
 from vnutri.foods.words import find_names, words
-from vnutri.foods.measures import find_measures, tidy
-from vnutri.foods.table import FoodTable
 
 TimedText = Sequence[tuple[float, str]]
 _SPOKEN_SPREAD = 0.1
@@ -62,7 +63,9 @@ def understand(pieces: TimedText, source: Source, table: FoodTable) -> Told:
             observations += _additions(meant, source)
     everything = " ".join(sentence for sentence, _, _ in sentences)
     dish = _dish(everything, table)
-    deep, fried = (bool(re.search(talk_rules()["anywhere"][r], everything)) for r in ("frying", "fried"))
+    deep, fried = (
+        bool(re.search(talk_rules()["anywhere"][r], everything)) for r in ("frying", "fried")
+    )
     observations = [_as_frying_fat(seen, deep, fried) for seen in _plausible(observations, dish)]
     observations.sort(key=lambda seen: seen.time_s or 0)
     return Told(tuple(observations), tuple(ruled_out), servings, dish)
@@ -82,22 +85,32 @@ def _dish(text: str, table: FoodTable) -> str | None:
 
 def _plausible(observations: list[Observation], dish: str | None) -> list[Observation]:
     """Talk wanders, so a food without an amount must also suit the dish."""
-    chances = typical().dish_chances({o.food: 0.7 for o in observations}, {dish: 0.7} if dish else {})
+    chances = typical().dish_chances(
+        {o.food: 0.7 for o in observations}, {dish: 0.7} if dish else {}
+    )
     usual = chances @ typical().presence
-    minces = " ".join(o.food.description.lower() for o in observations if o.food.family == "minced meat")
+    minces = " ".join(
+        o.food.description.lower() for o in observations if o.food.family == "minced meat"
+    )
     named = {seen.food.family for seen in observations}
     log_grams, spreads = typical().amounts([seen.food for seen in observations], chances)
     kept = []
     for seen, most_g in zip(observations, np.exp(log_grams + _MOST_SPREADS * spreads), strict=True):
         if seen.food.family in _MADE_OF_FLOUR and "flour" in named:
             continue
-        if seen.amount and seen.amount.grams > most_g and seen.food.kind not in ("oil", "spice", "liquid"):
+        if (
+            seen.amount
+            and seen.amount.grams > most_g
+            and seen.food.kind not in ("oil", "spice", "liquid")
+        ):
             seen = replace(seen, doubt="far more than is usual; check it")
         if seen.amount is None and seen.food.family in families():
             odds = seen.confidence / (1 - seen.confidence)
             odds *= (usual[families()[seen.food.family]] / _USUAL_PRESENCE) ** _DISH_WEIGHT
             is_the_mince = seen.food.kind == "meat" and seen.food.name in minces
-            seen = replace(seen, confidence=0 if is_the_mince else round(min(odds / (1 + odds), 0.95), 3))
+            seen = replace(
+                seen, confidence=0 if is_the_mince else round(min(odds / (1 + odds), 0.95), 3)
+            )
         if seen.confidence >= 0.5:
             kept.append(seen)
     return kept
@@ -106,14 +119,20 @@ def _plausible(observations: list[Observation], dish: str | None) -> list[Observ
 def _sentences(pieces: TimedText) -> Iterator[tuple[str, list[float], list[float]]]:
     """Tidy sentences, with the time of each piece and about where in the sentence it ends."""
     held: list[tuple[float, str]] = []
-    parts = [(t, part) for t, text in pieces for part in re.split(r"(?<=[^\d\s][.!?])\s+", text.strip())]
+    parts = [
+        (t, part) for t, text in pieces for part in re.split(r"(?<=[^\d\s][.!?])\s+", text.strip())
+    ]
     for number, (time_s, part) in enumerate(parts, start=1):
         held.append((time_s, part))
-        is_end = re.search(r"[.!?]\W*$", part) and not re.search(r"\b(tbsp|tsp|oz|lbs?|approx)\.$", part.lower())
+        is_end = re.search(r"[.!?]\W*$", part) and not re.search(
+            r"\b(tbsp|tsp|oz|lbs?|approx)\.$", part.lower()
+        )
         if is_end or len(held) == _MOST_PIECES or number == len(parts):
             raw = " ".join(text for _, text in held)
             sentence = _spoken_to_written(raw)
-            ends = accumulate((len(text) + 1) * len(sentence) / max(len(raw), 1) for _, text in held)
+            ends = accumulate(
+                (len(text) + 1) * len(sentence) / max(len(raw), 1) for _, text in held
+            )
             yield sentence, [t for t, _ in held], list(ends)
             held = []
 
@@ -122,11 +141,12 @@ def _spoken_to_written(text: str) -> str:
     text = re.sub(r"[(\[][\d:., -]+:[\d:., -]+[)\]]|\[\w+\]", " ", text)  # Time codes, "[Music]".
     text = re.sub(r" (n't|'[a-z]{1,2})\b", r"\1", text.replace("’", "'"))
     text = re.sub(r"(?<=\d) ([.,]\d|-\w)", r"\1", text)  # Recognisers split "1.5" into two words.
-    text = tidy(re.sub(r"(?i)\b(\w+) point (\w+)\b", r"\1 point \2", text))
-    text = re.sub(r"(\d) point (\d)", r"\1.\2", text)
+    text = re.sub(r"(\d) point (\d)", r"\1.\2", tidy(text))
     for heard, meant in talk_rules()["sounds_like"].items():
         text = re.sub(rf"\b{heard}\b", meant, text)
-    text = re.sub(r"\b(an?|1) (little (bit )?|just )(over|under|more than|less than) ", "about ", text)
+    text = re.sub(
+        r"\b(an?|1) (little (bit )?|just )(over|under|more than|less than) ", "about ", text
+    )
     text = re.sub(r"\ba (1/\d) (of )?(a )?", r"\1 ", text)
     return re.sub(r"\banother (?=\w*spoon|cup|pound|stick|can\b)", "another 1 ", text)
 
@@ -134,7 +154,11 @@ def _spoken_to_written(text: str) -> str:
 def _additions(mentions: list[tuple[float, Mention]], source: Source) -> list[Observation]:
     """The mentions of one family as additions. Cooks list an amount and say it again as they use
     it, so the same amount counts twice only with a word like "another"."""
-    role = "discarded" if any(m.use == "discarded" and m.phrase.food.family == "salt" for _, m in mentions) else None
+    role: Role | None = (
+        "discarded"
+        if any(m.use == "discarded" and m.phrase.food.family == "salt" for _, m in mentions)
+        else None
+    )
     measured: list[tuple[float, Mention]] = []
     for time_s, mention in mentions:
         if mention.phrase.amount and not _repeats(mention, [m for _, m in measured]):
@@ -142,12 +166,18 @@ def _additions(mentions: list[tuple[float, Mention]], source: Source) -> list[Ob
     # The most specific name stands for vaguer ones: "the cheese" is the cheddar.
     specific = [m.phrase.food for _, m in mentions if m.phrase.food.name != m.phrase.food.family]
     named = {m.phrase.food for _, m in measured}
-    unmeasured = {}
+    unmeasured: dict[Food, tuple[float, Mention]] = {}
     for time_s, mention in mentions:
         food = mention.phrase.food
-        is_new = food in specific and not mention.is_known and food.kind in ("dairy", "sauce", "powder", "oil")
+        is_new = (
+            food in specific
+            and not mention.is_known
+            and food.kind in ("dairy", "sauce", "powder", "oil")
+        )
         if food not in named and (is_new or not (measured or unmeasured)):
-            unmeasured.setdefault(food, (time_s, replace(mention, phrase=replace(mention.phrase, amount=None))))
+            unmeasured.setdefault(
+                food, (time_s, replace(mention, phrase=replace(mention.phrase, amount=None)))
+            )
     observations = []
     is_deliberate = source == "caption" or any(m.is_acted_on for _, m in mentions)
     for time_s, mention in (*measured, *unmeasured.values()):
@@ -155,7 +185,15 @@ def _additions(mentions: list[tuple[float, Mention]], source: Source) -> list[Ob
         level = 3 if phrase.amount else is_deliberate + (len(mentions) > 1)
         amount = phrase.amount and phrase.amount.times(1, _SPOKEN_SPREAD)
         observations.append(
-            Observation(phrase.food, source, _CONFIDENCE[level], round(time_s, 2), amount, role or phrase.role, mention.text)
+            Observation(
+                phrase.food,
+                source,
+                _CONFIDENCE[level],
+                round(time_s, 2),
+                amount,
+                role or phrase.role,
+                mention.text,
+            )
         )
     return observations
 
@@ -165,11 +203,17 @@ def _repeats(mention: Mention, earlier: list[Mention]) -> bool:
         return False
     assert mention.phrase.amount is not None
     food, grams = mention.phrase.food, mention.phrase.amount.grams
-    same = [m.phrase.amount.grams for m in earlier if m.phrase.amount and food.name in (m.phrase.food.name, food.family)]
+    same = [
+        m.phrase.amount.grams
+        for m in earlier
+        if m.phrase.amount and food.name in (m.phrase.food.name, food.family)
+    ]
     # "A chicken breast", after the breasts were counted, is one of them.
     is_one_of_them = bool(re.match(r"(an?|1) (?!\w*spoon|cup|pound|stick|can)", mention.text))
     return bool(same) and (
-        mention.is_part or is_one_of_them or any(abs(g - grams) <= _SAME_AMOUNT * grams for g in same)
+        mention.is_part
+        or is_one_of_them
+        or any(abs(g - grams) <= _SAME_AMOUNT * grams for g in same)
     )
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
 _SETTLED_S, _STEADY_G = 0.9, 1.01
 _LEAST_G, _MOST_G = 2.0, 10_000.0
@@ -40,7 +41,9 @@ def _settled(readings: Sequence[tuple[float, float]]) -> list[_Level]:
     kept = [
         reading
         for i, reading in enumerate(readings)
-        if not 0 < i < len(readings) - 1 or readings[i - 1][1] != readings[i + 1][1] or reading[1] == readings[i - 1][1]
+        if not 0 < i < len(readings) - 1
+        or readings[i - 1][1] != readings[i + 1][1]
+        or reading[1] == readings[i - 1][1]
     ]
     runs: list[list[tuple[float, float]]] = []
     for time_s, grams in kept:
@@ -49,7 +52,11 @@ def _settled(readings: Sequence[tuple[float, float]]) -> list[_Level]:
         runs[-1].append((time_s, grams))
     levels: list[_Level] = []
     for run in (run for run in runs if run[-1][0] - run[0][0] >= _SETTLED_S):
-        start_s = levels.pop().start_s if levels and abs(levels[-1].grams - run[-1][1]) <= _STEADY_G else run[0][0]
+        start_s = (
+            levels.pop().start_s
+            if levels and abs(levels[-1].grams - run[-1][1]) <= _STEADY_G
+            else run[0][0]
+        )
         levels.append(_Level(start_s, run[-1][0], run[-1][1]))
     return levels
 
@@ -59,13 +66,17 @@ def _session(levels: list[_Level], readings: Sequence[tuple[float, float]]) -> l
     found: list[Weighing] = []
     is_abrupt: list[bool] = []
     lifted_from: float | None = None
-    for before, now in zip(levels, levels[1:], strict=False):
+    for before, now in pairwise(levels):
         change = now.grams - before.grams
         if change > 0 and lifted_from is not None and abs(now.grams - lifted_from) <= 2 * _STEADY_G:
             lifted_from = None  # The same thing was put back.
         elif change > 0 and now.grams > _STEADY_G:
             found.append(Weighing(before.end_s, now.start_s, now.grams - max(before.grams, 0)))
-            passed = [g for t, g in readings if before.end_s < t < now.start_s and before.grams < g < 0.9 * now.grams]
+            passed = [
+                g
+                for t, g in readings
+                if before.end_s < t < now.start_s and before.grams < g < 0.9 * now.grams
+            ]
             is_abrupt.append(len(passed) < 2)
         elif change < 0 and now.grams <= _STEADY_G:
             lifted_from = before.grams if before.grams > _STEADY_G else None  # Or it was tared.

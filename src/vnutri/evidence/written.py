@@ -114,7 +114,9 @@ def _read_json_ld(text: str, table: FoodTable) -> WrittenRecipe:
     except (ValueError, RecursionError) as error:
         raise InputError(f"not valid JSON ({error})") from error
     if len(found) != 1:
-        raise InputError(f"expected one schema.org Recipe with recipeIngredient, found {len(found)}")
+        raise InputError(
+            f"expected one schema.org Recipe with recipeIngredient, found {len(found)}"
+        )
     lines = _as_list(found[0]["recipeIngredient"])
     if not all(isinstance(line, str) for line in lines):
         raise InputError("recipeIngredient must be a list of text lines")

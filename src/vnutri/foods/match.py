@@ -117,9 +117,7 @@ def _match_clause(
         if is_general(head) or is_variety or earlier.value.source == "own foods":
             head = earlier
     after = tuple(w for w in line[named[-1].end : end] if w != head.value.kind)  # "tamari sauce"
-    doubtful = _other_food(after) or (
-        is_general(head) and _other_food(line[start : head.start])
-    )
+    doubtful = _other_food(after) or (is_general(head) and _other_food(line[start : head.start]))
     if doubtful and (found := search_sr28(line[start:end])):
         return Match(found[0], line[start:end], exact=False)
     match = Match(head.value, line[head.start : head.end], exact=not doubtful)

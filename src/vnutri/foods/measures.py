@@ -110,18 +110,24 @@ def _digits_for_words(text: str) -> str:
         text,
     )
     text = re.sub(
-        rf"(?<!half and )(?<!and-)(?<!cut in )(?<![\w-])(?:(an?|[1-7])[- ])?({'|'.join(_FRACTION_WORDS)})s?"
+        rf"(?<!half and )(?<!and-)(?<!cut in )(?<![\w-])"
+        rf"(?:(an?|[1-7])[- ])?({'|'.join(_FRACTION_WORDS)})s?"
         r"(?: of)?(?: an?)?\b(?![- ](?:and|&|n|fat)\b)(?=[- ]\w)",
-        lambda m: f"{_one(m[1]):g}/{_FRACTION_WORDS[m[2]]}"
-        if m[1] or m[0].startswith(("half", "quarter ", "third ")) or m[0] == "quarter"
-        else m[0],
+        lambda m: (
+            f"{_one(m[1]):g}/{_FRACTION_WORDS[m[2]]}"
+            if m[1] or m[0].startswith(("half", "quarter ", "third ")) or m[0] == "quarter"
+            else m[0]
+        ),
         text,
     )
-    text = re.sub(r"\band (?:a|1) (half|quarter)\b", lambda m: f"and 1/{_FRACTION_WORDS[m[1]]}", text)
+    text = re.sub(
+        r"\band (?:a|1) (half|quarter)\b", lambda m: f"and 1/{_FRACTION_WORDS[m[1]]}", text
+    )
     text = re.sub(r"\band a (?=1/\d)", "and ", text)
     # "a cup and a half" -> "1 1/2 cup"
     text = re.sub(
-        r"\b(an?|\d+) (cups?|pounds?|\w+spoons?|kilos?|sticks?) and (1/[24])\b(?! \w*(?:cup|spoon))",
+        r"\b(an?|\d+) (cups?|pounds?|\w+spoons?|kilos?|sticks?) and (1/[24])\b"
+        r"(?! \w*(?:cup|spoon))",
         lambda m: f"{_one(m[1]):g} {m[3]} {m[2]}",
         text,
     )
@@ -164,9 +170,9 @@ def find_measures(text: str) -> list[Measure]:
             measures.append(Measure((low + high) / 2, unit, *found.span(), size, spread))
         elif found["loose"]:
             measures.append(Measure(_LOOSE_NUMBERS[found["loose"]], unit, *found.span(), size, 0.3))
-        elif found["article"] and (unit or found["size"] != "little"):
-            measures.append(Measure(1.0, unit, *found.span(), size, counted=False))
-        elif unit and re.match(r" (?!\d)\w", text[found.end() :]) and not found[0].endswith("s"):
+        elif (found["article"] and (unit or found["size"] != "little")) or (
+            unit and re.match(r" (?!\d)\w", text[found.end() :]) and not found[0].endswith("s")
+        ):
             measures.append(Measure(1.0, unit, *found.span(), size, counted=False))
     return measures
 

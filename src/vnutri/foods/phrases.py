@@ -19,7 +19,8 @@ MAX_LINE_CHARS = 1000
 _BULLET = re.compile(r"^(?:[-*•·▪▢□☐◦‣>✓✔]+ ?|\( ?x? ?\) |\d{1,2}[.)] (?=\D|\d))+")
 _GARNISH = re.compile(
     r"\b(to taste|to season|garnish\w*|to serve|for serving|to decorate|to finish|optional|"
-    r"toppings?|a little|a bit|(for|to) (the )?(dust|greas|brush|drizzl|sprinkl|top|decorat|roll|pan)\w*)\b"
+    r"toppings?|a little|a bit|"
+    r"(for|to) (the )?(dust|greas|brush|drizzl|sprinkl|top|decorat|roll|pan)\w*)\b"
 )
 _THICKNESS = re.compile(
     r"(\d/\d|[\d.]+)(-? ?(to|by|x)-? ?[\d./]+)?[- ]?(inch|cm)[- ](thick|long|wide|diameter)\b"
@@ -164,9 +165,12 @@ def _in_context(match: Match, text: str, measures: list[Measure], table: FoodTab
         name = "whole chicken"
     elif name in ("lemon", "lime", "orange") and re.search("juice|zest|peel\\b|rind", text):
         name += " juice" if "juice" in text else " zest"
-    elif match.food.kind == "grain" and re.search(r"\b(drained|rinsed and)\b", text):
-        if not re.search(r"\b(dried|dry|soak\w*|uncooked)\b", text):
-            return with_state(match, ("canned",), 1, table)
+    elif (
+        match.food.kind == "grain"
+        and re.search(r"\b(drained|rinsed and)\b", text)
+        and not re.search(r"\b(dried|dry|soak\w*|uncooked)\b", text)
+    ):
+        return with_state(match, ("canned",), 1, table)
     if name == match.food.name:
         return match
     return replace(match, food=table[name])

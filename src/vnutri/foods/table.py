@@ -46,8 +46,8 @@ class FoodTable:
         for food, aliases in _everyday():
             self.foods[food.name] = food
             self.by_words.update({words(name): food for name in (food.name, *aliases)})
-        for food, aliases in own:
-            self.own.update({words(name): food for name in (food.name, *aliases)})
+        for food, others in own:
+            self.own.update({words(name): food for name in (food.name, *others)})
         # An own food that takes an everyday name takes that food's other names with it.
         for key, food in self.by_words.items():
             self.by_words[key] = self.own.get(words(food.name), food) if self.own else food

@@ -83,7 +83,7 @@ def weigh_phrase(text: str, measures: list[Measure], food: Food) -> Amount | Non
         amount = _weigh_standard(text, first, rest, food)
     else:
         amount = _weigh_items(text, first, rest, food)
-    if amount is None or not any(_is_mass(m) for m in usable) and not _is_canned(usable):
+    if amount is None or (not any(_is_mass(m) for m in usable) and not _is_canned(usable)):
         return amount
     return amount.times(*_edible_share(text, usable, food))
 
@@ -106,7 +106,7 @@ def _weigh_standard(text: str, first: Measure, rest: list[Measure], food: Food) 
     for measure in rest:
         between = text[last.end : measure.start]
         amount = weigh(measure, food)
-        if total is None or amount is None and measure.unit:
+        if total is None or (amount is None and measure.unit):
             break
         if not measure.unit:
             return total.times(measure.count)
@@ -118,7 +118,9 @@ def _weigh_standard(text: str, first: Measure, rest: list[Measure], food: Food) 
             total = replace(total, grams=total.grams - amount.grams)
         elif re.fullmatch(r" ?(-|to) ?", between) and measure.unit == first.unit:
             return Amount((total.grams + amount.grams) / 2, total.spread).times(1, 0.1)
-        elif _is_mass(measure) and not _is_mass(first) and not re.search(r"\b(from|or \w)", between):
+        elif (
+            _is_mass(measure) and not _is_mass(first) and not re.search(r"\b(from|or \w)", between)
+        ):
             # The same amount again as a mass, which needs no density. A mass far from the
             # volume is something else, such as the size of the pack.
             return amount if 1 / 3 < amount.grams / (total.grams or 1e-9) < 3 else total

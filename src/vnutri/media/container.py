@@ -21,7 +21,6 @@ def open_container(path: Path) -> InputContainer:
         return av.open(
             f"file:{path.absolute()}",
             container_options={"protocol_whitelist": "file", "format_whitelist": _FORMATS},
-            metadata_errors="replace",
         )
     except av.FFmpegError as error:
         with path.open("rb") as file:

@@ -93,7 +93,7 @@ class Cook:
             raise MediaError(f"{self.parts[0].video.path}: no frame could be decoded")
 
     def at_rate(self, per_s: float, make: Callable[[Frame], T]) -> Iterator[tuple[float, T]]:
-        """`make` of the frame on show at each tick of a steady clock, however few frames there are."""
+        """`make` of the frame on show at each tick of a steady clock, also if frames are few."""
         count = max(1, round(self.duration_s * per_s))
         ticks_s = self.start_s + self.duration_s * (np.arange(count) + 0.5) / count
         ticks_s = ticks_s[self.holds(ticks_s)]

@@ -45,7 +45,9 @@ class Frame:
 
     def square(self, side_px: int) -> NDArray[np.uint8]:
         """The middle square of the picture, scaled to `side_px`."""
-        fitted = ImageOps.fit(self.picture(4 * side_px), (side_px, side_px), Image.Resampling.BILINEAR)
+        fitted = ImageOps.fit(
+            self.picture(4 * side_px), (side_px, side_px), Image.Resampling.BILINEAR
+        )
         return np.asarray(fitted)
 
 

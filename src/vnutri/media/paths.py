@@ -43,7 +43,9 @@ def media_in(folder: Path) -> list[Path]:
     files = (
         path
         for path in folder.iterdir()
-        if path.suffix.lower() in MEDIA_SUFFIXES and not path.name.startswith(".") and path.is_file()
+        if path.suffix.lower() in MEDIA_SUFFIXES
+        and not path.name.startswith(".")
+        and path.is_file()
     )
     return sorted(files, key=lambda path: (_natural(recording_of(path)), _chapter_of(path)))
 

@@ -18,7 +18,9 @@ register_heif_opener()
 
 def read_photo(path: Path) -> Image.Image | None:
     """The upright RGB picture, or None if the file is not a photo."""
-    too_large = MediaError(f"{path}: larger than the limit of {MAX_PHOTO_PIXELS // 10**6} megapixels")
+    too_large = MediaError(
+        f"{path}: larger than the limit of {MAX_PHOTO_PIXELS // 10**6} megapixels"
+    )
     try:
         # Pillow warns of large pictures and malformed EXIF. Both are dealt with here.
         with warnings.catch_warnings(action="ignore"), Image.open(path, formats=_FORMATS) as photo:

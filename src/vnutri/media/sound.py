@@ -4,6 +4,7 @@ import contextlib
 import re
 from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
 
 import av
 import numpy as np
@@ -49,16 +50,21 @@ def _blocks(part: Part, from_s: float, to_s: float) -> Iterator[tuple[float, lis
             if pieces and (abs(time_s - next_s) > _GAP_S or time_s - start_s > _BLOCK_S):
                 yield start_s, pieces
                 pieces = []
-            start_s, next_s = start_s if pieces else time_s, time_s + frame.samples / frame.sample_rate
+            start_s, next_s = (
+                start_s if pieces else time_s,
+                time_s + frame.samples / frame.sample_rate,
+            )
             if shape != (shape := (frame.format.name, frame.layout.name, frame.sample_rate)):
                 resampler = av.AudioResampler("flt", "mono", RATE_HZ)
             if next_s > from_s:
-                pieces += [np.asarray(out.to_ndarray()[0], np.float32) for out in resampler.resample(frame)]
+                pieces += [
+                    np.asarray(out.to_ndarray()[0], np.float32) for out in resampler.resample(frame)
+                ]
         if pieces:
             yield start_s, pieces
 
 
-def _decoded(packets: Iterator[av.Packet]) -> Iterator[av.AudioFrame]:
+def _decoded(packets: Iterator["av.Packet[Any]"]) -> Iterator[av.AudioFrame]:
     with contextlib.suppress(av.FFmpegError):
         for packet in packets:
             with contextlib.suppress(av.FFmpegError):
@@ -91,7 +97,9 @@ def _file_cues(path: Path) -> list[tuple[float, str]]:
 def _track_cues(part: Part) -> list[tuple[float, str]]:
     cues = []
     with open_container(part.video.path) as container, contextlib.suppress(av.FFmpegError):
-        tracks = [s for s in container.streams.subtitles if s.language in _ENGLISH and s.codec_context]
+        tracks = [
+            s for s in container.streams.subtitles if s.language in _ENGLISH and s.codec_context
+        ]
         for packet in container.demux(tracks[0]) if tracks else ():
             if packet.pts is not None and packet.time_base:
                 time_s = float(packet.pts * packet.time_base) - part.video.origin_s

@@ -2,9 +2,10 @@
 
 import contextlib
 from array import array
-from collections.abc import Generator, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import av
 import numpy as np
@@ -23,6 +24,7 @@ _REORDER_DEPTH = 16  # The most frames that H.264 and HEVC may hold back.
 _SEEK_PAST_PACKETS = 300
 _THREADED_PIXELS = 500_000
 _PAUSE_S = 3.0
+_Numbered = Iterator[tuple[int, "av.Packet[Any]"]]
 
 
 @dataclass
@@ -90,7 +92,8 @@ class Video:
                 stream.thread_type = "AUTO"
             stream.codec_context.options = {"max_pixels": str(2 * MAX_FRAME_PIXELS)}
             aspect, scaler = float(stream.sample_aspect_ratio or 1), VideoReformatter()
-            packets, position = enumerate(_packets(container, stream)), 0
+            packets: _Numbered = enumerate(_packets(container, stream))
+            position = 0
             for run in runs:
                 if run.first - position > _SEEK_PAST_PACKETS and self._can_seek(container):
                     packets = self._seek(container, stream, run.first)
@@ -121,9 +124,7 @@ class Video:
     def _can_seek(self, container: InputContainer) -> bool:
         return self._timed and container.format.name.startswith(("mov", "matroska"))
 
-    def _seek(
-        self, container: InputContainer, stream: VideoStream, key: int
-    ) -> Iterator[tuple[int, av.Packet]]:
+    def _seek(self, container: InputContainer, stream: VideoStream, key: int) -> _Numbered:
         """Numbered packets from key frame `key`, or from an earlier one."""
         key_pts = self._pts[self._keys]
         for target in (self._pts[key], self._pts.min()):
@@ -132,18 +133,18 @@ class Video:
             packets = _packets(container, stream)
             first = next((packet for packet in packets if packet.is_keyframe), None)
             if first is not None and first.pts in key_pts and first.pts <= self._pts[key]:
-                landed = int(self._keys[np.searchsorted(key_pts, first.pts)])
+                landed = int(self._keys[np.searchsorted(key_pts, first.pts or 0)])
                 yield landed, first
                 yield from enumerate(packets, landed + 1)
                 return
 
     def _decode(
-        self, stream: VideoStream, packets: Iterator[tuple[int, av.Packet]], run: _Run
+        self, stream: VideoStream, packets: _Numbered, run: _Run
     ) -> Iterator[tuple[int, av.VideoFrame]]:
         decoder = stream.codec_context
         by_pts = {int(self._pts[number]): number for number in run.wanted}
 
-        def decoded(packet: av.Packet | None, number: int) -> list[av.VideoFrame]:
+        def decoded(packet: "av.Packet[Any] | None", number: int) -> list[av.VideoFrame]:
             try:
                 return decoder.decode(packet)
             except av.FFmpegError:
@@ -205,10 +206,12 @@ def _claimed_duration_s(container: InputContainer, stream: VideoStream) -> float
     return 0.0
 
 
-def _packets(container: InputContainer, stream: VideoStream) -> Generator[av.Packet, None, None]:
+def _packets(container: InputContainer, stream: VideoStream) -> Iterator["av.Packet[Any]"]:
     """Packets up to the end of the file, or to where it can no longer be parsed."""
     with contextlib.suppress(av.FFmpegError):
-        yield from (packet for packet in container.demux(stream) if packet.size and not packet.is_corrupt)
+        yield from (
+            packet for packet in container.demux(stream) if packet.size and not packet.is_corrupt
+        )
 
 
 def _nearest(ordered: NDArray[np.float64], values: NDArray[np.float64]) -> NDArray[np.intp]:

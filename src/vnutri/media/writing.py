@@ -19,7 +19,7 @@ def write_video(path: Path, pictures: Iterable[Image.Image], per_s: int, **optio
         for number, picture in enumerate(pictures):
             if number == 0:
                 stream.width, stream.height = picture.size
-            frame = av.VideoFrame.from_image(picture)  # type: ignore[no-untyped-call]
+            frame = av.VideoFrame.from_image(picture)
             frame.pts = number
             container.mux(stream.encode(frame))
         container.mux(stream.encode(None))

@@ -27,7 +27,9 @@ class Preprocessing:
 
 
 class Backbone(nn.Module):
-    def __init__(self, family: str, encoder: Any, preprocessing: Preprocessing, dropout: float = 0.0) -> None:
+    def __init__(
+        self, family: str, encoder: Any, preprocessing: Preprocessing, dropout: float = 0.0
+    ) -> None:
         super().__init__()
         self.family, self.encoder, self.preprocessing = family, encoder, preprocessing
         config = encoder.config
@@ -76,7 +78,9 @@ def new_backbone(
         encoder = _encoder(family, None, start)
     else:
         on_hub = HubModel(start, ("config.json", "model.safetensors"), size_mb, "an image backbone")
-        encoder = _encoder(family, Path(start) if Path(start).is_dir() else on_hub.fetch(progress), {})
+        encoder = _encoder(
+            family, Path(start) if Path(start).is_dir() else on_hub.fetch(progress), {}
+        )
     mean, std = _IMAGENET if family == "resnet" else _HALVES
     return Backbone(family, encoder, Preprocessing(side_px, mean, std), dropout)
 
@@ -95,7 +99,9 @@ def _encoder(family: str, folder: Path | None, architecture: dict[str, Any]) -> 
             folder, use_safetensors=True, dtype=torch.float32, output_loading_info=True, **options
         )
     except (OSError, ValueError, RuntimeError) as error:
-        raise ModelError(f"{folder}: expected config.json and model.safetensors of a {family}") from error
+        raise ModelError(
+            f"{folder}: expected config.json and model.safetensors of a {family}"
+        ) from error
     if any("num_batches_tracked" not in name for name in loaded["missing_keys"]):
         raise ModelError(f"{folder}: these are not the weights of a {family}")
     return encoder

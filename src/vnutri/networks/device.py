@@ -38,4 +38,6 @@ def mixed_precision(device: torch.device) -> torch.autocast:
         usable = torch.cuda.is_bf16_supported(including_emulation=False)
     else:
         usable = best_dtype(device) == torch.bfloat16
-    return torch.autocast(device.type, torch.bfloat16, enabled=usable and best_dtype(device) != torch.float32)
+    return torch.autocast(
+        device.type, torch.bfloat16, enabled=usable and best_dtype(device) != torch.float32
+    )

@@ -35,8 +35,12 @@ def _contrast(grey: Tensor) -> Tensor:
     return both.contiguous(memory_format=torch.channels_last)
 
 
-def _layer(inputs: int, outputs: int, stride: int | tuple[int, int] = 1, size: int = 3, dilation: int = 1) -> nn.Module:
-    convolution = nn.Conv2d(inputs, outputs, size, stride, dilation * (size // 2), dilation, bias=False)
+def _layer(
+    inputs: int, outputs: int, stride: int | tuple[int, int] = 1, size: int = 3, dilation: int = 1
+) -> nn.Module:
+    convolution = nn.Conv2d(
+        inputs, outputs, size, stride, dilation * (size // 2), dilation, bias=False
+    )
     return nn.Sequential(convolution, nn.BatchNorm2d(outputs), nn.ReLU(inplace=True))
 
 
@@ -46,7 +50,9 @@ class Finder(nn.Module):
 
     def __init__(self) -> None:
         super().__init__()
-        self.stem = nn.Sequential(_layer(2, 16, 2, 5), _layer(16, 32, 2), _layer(32, 32), _layer(32, 48, 2))
+        self.stem = nn.Sequential(
+            _layer(2, 16, 2, 5), _layer(16, 32, 2), _layer(32, 32), _layer(32, 48, 2)
+        )
         self.context = nn.ModuleList(_layer(48, 48, dilation=d) for d in (1, 2, 3, 1))
         self.out = nn.Conv2d(48, 7, 1)
 
@@ -64,10 +70,16 @@ class Reader(nn.Module):
     def __init__(self) -> None:
         super().__init__()
         self.stem = nn.Sequential(
-            _layer(2, 32, 2, 5), _layer(32, 32), _layer(32, 64, 2), _layer(64, 64), _layer(64, 64, (2, 1))
+            _layer(2, 32, 2, 5),
+            _layer(32, 32),
+            _layer(32, 64, 2),
+            _layer(64, 64),
+            _layer(64, 64, (2, 1)),
         )
         self.across = nn.Sequential(nn.Conv1d(256, 96, 3, padding=1), nn.BatchNorm1d(96), nn.ReLU())
-        self.context = nn.Sequential(nn.Conv1d(96, 96, 7, padding=6, dilation=2), nn.BatchNorm1d(96), nn.ReLU())
+        self.context = nn.Sequential(
+            nn.Conv1d(96, 96, 7, padding=6, dilation=2), nn.BatchNorm1d(96), nn.ReLU()
+        )
         self.whole = nn.Conv1d(96, 96, 1)
         self.out = nn.Conv1d(96, len(SYMBOLS), 1)
 

@@ -34,12 +34,18 @@ class Head(nn.Module):
             inner = shape.attention_hidden
             self.attention = nn.Sequential(nn.Linear(width, inner), nn.Tanh(), nn.Linear(inner, 1))
         if shape.fusion == "gated":
-            self.project = nn.ModuleList(nn.Linear(width, hidden, bias=False) for _ in range(branches))
+            self.project = nn.ModuleList(
+                nn.Linear(width, hidden, bias=False) for _ in range(branches)
+            )
             self.gate = nn.Parameter(torch.tensor(0.5))
-        sizes = [hidden, hidden] if shape.fusion == "gated" else [branches * width, hidden, hidden // 2]
+        sizes = (
+            [hidden, hidden] if shape.fusion == "gated" else [branches * width, hidden, hidden // 2]
+        )
         self.regressor = nn.Sequential()
         for inputs, outputs in pairwise(sizes):
-            self.regressor.extend([nn.Linear(inputs, outputs), nn.ReLU(), nn.Dropout(shape.dropout)])
+            self.regressor.extend(
+                [nn.Linear(inputs, outputs), nn.ReLU(), nn.Dropout(shape.dropout)]
+            )
         self.regressor.append(nn.Linear(sizes[-1], 4))
         # The training dishes' mean and standard deviation of each nutrient.
         self.register_buffer("mean", torch.zeros(4))

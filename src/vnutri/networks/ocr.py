@@ -27,7 +27,9 @@ def read_text_lines(picture: Image.Image) -> list[str]:
     """From top to bottom, with the pieces of one line joined."""
     found = _engine()(picture)
     lines: list[tuple[float, list[tuple[float, str]]]] = []
-    for box, text in zip(found.boxes, found.txts, strict=True) if getattr(found, "txts", None) else ():
+    for box, text in (
+        zip(found.boxes, found.txts, strict=True) if getattr(found, "txts", None) else ()
+    ):
         (left, top), (_, bottom) = box.min(axis=0), box.max(axis=0)
         if not lines or abs((top + bottom) / 2 - lines[-1][0]) > (bottom - top) / 3:
             lines.append(((top + bottom) / 2, []))

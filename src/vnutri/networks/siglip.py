@@ -67,7 +67,10 @@ class _Pool(nn.Module):
         """One embedding for each row of `bias` (windows, patches), added to the attention."""
         # Calling the attention module itself would copy its weights for every token.
         inputs = self.probe.expand(len(tokens), len(bias), -1).contiguous(), tokens, tokens
-        weights, biases = self.attention.in_proj_weight.chunk(3), self.attention.in_proj_bias.chunk(3)
+        weights, biases = (
+            self.attention.in_proj_weight.chunk(3),
+            self.attention.in_proj_bias.chunk(3),
+        )
         q, k, v = map(_split_heads, map(functional.linear, inputs, weights, biases))
         mixed = functional.scaled_dot_product_attention(q, k, v, bias).transpose(1, 2).flatten(2)
         pooled = self.attention.out_proj(mixed)

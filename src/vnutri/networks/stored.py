@@ -36,7 +36,9 @@ class Stored:
     def open(cls, folder: Path, kind: str, how_to_make: str) -> "Stored":
         path = folder / "model.json"
         if not path.is_file() or not (folder / "weights.safetensors").is_file():
-            raise ModelError(f"{folder}: expected a trained {kind} here; make it with `{how_to_make}`")
+            raise ModelError(
+                f"{folder}: expected a trained {kind} here; make it with `{how_to_make}`"
+            )
         try:
             facts = json.loads(read_text(path))
             found_format, found_kind = facts["format"], facts["kind"]
@@ -45,7 +47,9 @@ class Stored:
         if found_format != MODEL_FORMAT:
             raise ModelError(f"{path}: format {found_format} needs a newer vnutri")
         if found_kind != kind:
-            raise ModelError(f"{folder}: holds a {found_kind}, not a whole {kind}; see `{how_to_make}`")
+            raise ModelError(
+                f"{folder}: holds a {found_kind}, not a whole {kind}; see `{how_to_make}`"
+            )
         return cls(folder, facts)
 
     @property
@@ -58,5 +62,7 @@ class Stored:
             network = build(self.facts)
             network.load_state_dict(load_file(self.folder / "weights.safetensors"))
         except (SafetensorError, RuntimeError, KeyError, TypeError, ValueError) as error:
-            raise ModelError(f"{self.folder}: the weights are damaged or do not fit model.json") from error
+            raise ModelError(
+                f"{self.folder}: the weights are damaged or do not fit model.json"
+            ) from error
         return network.eval()

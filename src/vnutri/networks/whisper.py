@@ -42,7 +42,9 @@ def transcribe(samples: NDArray[np.float32], progress: Progress) -> Iterator[tup
     from faster_whisper.transcribe import restore_speech_timestamps
     from faster_whisper.vad import VadOptions, get_speech_timestamps
 
-    voiced = get_speech_timestamps(samples, VadOptions(**_VOICE)) if np.abs(samples).max() > 1e-3 else []
+    voiced = (
+        get_speech_timestamps(samples, VadOptions(**_VOICE)) if np.abs(samples).max() > 1e-3 else []
+    )
     if sum(part["end"] - part["start"] for part in voiced) < _LEAST_VOICE_S * _RATE_HZ:
         return
     model = _load(_converted(progress))
@@ -88,7 +90,9 @@ def _convert(source: Path, out: Path) -> None:
     options = ["--output_dir", str(out), "--quantization", "int8", "--copy_files", "tokenizer.json"]
     done = subprocess.run([*command, *options], capture_output=True, text=True, check=False)
     if done.returncode:
-        raise ModelError(f"{WHISPER.name}: could not be prepared ({done.stderr.strip().splitlines()[-1:]})")
+        raise ModelError(
+            f"{WHISPER.name}: could not be prepared ({done.stderr.strip().splitlines()[-1:]})"
+        )
 
 
 @cache
@@ -96,4 +100,6 @@ def _load(folder: Path) -> Any:
     from faster_whisper import WhisperModel
 
     threads = min(8, os.cpu_count() or 1)
-    return WhisperModel(str(folder), "cpu", compute_type="int8", cpu_threads=threads, local_files_only=True)
+    return WhisperModel(
+        str(folder), "cpu", compute_type="int8", cpu_threads=threads, local_files_only=True
+    )

@@ -22,7 +22,12 @@ _SCHEMA_ORG = dict(
         strict=True,
     )
 )
-_BASES = {"total": "whole dish", "per_serving": "one serving", "per_100g": "100 g cooked", "eaten": "the portion eaten"}
+_BASES = {
+    "total": "whole dish",
+    "per_serving": "one serving",
+    "per_100g": "100 g cooked",
+    "eaten": "the portion eaten",
+}
 _NUTRIENT_TEXTS = {name: f"{LABELS[name]} in {unit_of(name)}" for name in NUTRIENTS}
 DISH_COLUMNS = {
     "dish": "The name of the result's file",
@@ -68,7 +73,7 @@ INGREDIENT_COLUMNS = {
 
 
 def csv_text(columns: Iterable[str], rows: Iterable[Mapping[str, Any]]) -> str:
-    """Unknown values are empty. Text that a spreadsheet would run as a formula is marked as text."""
+    """Unknown values are empty. What a spreadsheet would run as a formula is marked as text."""
 
     def cell(value: Any) -> Any:
         if isinstance(value, float):
@@ -104,7 +109,10 @@ def dish_row(name: str, estimate: Estimate) -> dict[str, Any]:
         if nutrition and (kcal := nutrition["kcal"]):
             values = nutrition | {"kj": kilojoules(nutrition)}
             row |= {f"{basis}_{n}": v and round(v.value, 1) for n, v in values.items()}
-            row |= {f"{basis}_kcal_low": round(kcal.low, 1), f"{basis}_kcal_high": round(kcal.high, 1)}
+            row |= {
+                f"{basis}_kcal_low": round(kcal.low, 1),
+                f"{basis}_kcal_high": round(kcal.high, 1),
+            }
     return row
 
 
@@ -152,9 +160,13 @@ def _schema_org(results: Results) -> str:
     total = _total(name, estimate)
     servings = estimate.servings or (1 if estimate.scope == "one plate" else None)
     if servings is None:
-        raise InputError(f"{name}: schema-org values are per serving, so the number of servings is needed")
+        raise InputError(
+            f"{name}: schema-org values are per serving, so the number of servings is needed"
+        )
     if servings != round(servings):
-        raise InputError(f"{name}: recipe managers take a whole number of servings, not {servings:g}")
+        raise InputError(
+            f"{name}: recipe managers take a whole number of servings, not {servings:g}"
+        )
     recipe = {
         "@context": "https://schema.org",
         "@type": "Recipe",
@@ -162,7 +174,8 @@ def _schema_org(results: Results) -> str:
         "description": f"Nutrition estimated by vnutri. {wording.CAUTION}",
         "recipeYield": f"{servings:.0f} serving" + "s" * (servings != 1),
         "recipeIngredient": [
-            f"{wording.number(row.grams.value).replace(',', '')} g {row.name}" for row in estimate.ingredients
+            f"{wording.number(row.grams.value).replace(',', '')} g {row.name}"
+            for row in estimate.ingredients
         ],
         "recipeInstructions": [],
         "nutrition": {
@@ -188,7 +201,9 @@ def _opennutritracker(results: Results) -> str:
         if estimate.eaten_share:
             label, share = "portion eaten", estimate.eaten_share
         else:
-            label, share = ("1 serving", 1 / estimate.servings) if estimate.servings else (estimate.scope, 1)
+            label, share = (
+                ("1 serving", 1 / estimate.servings) if estimate.servings else (estimate.scope, 1)
+            )
         entry: dict[str, Any] = {"name": f"{estimate.title} ({label})"}
         for nutrient in MAIN_NUTRIENTS:
             amount = total[nutrient]

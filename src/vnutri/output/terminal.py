@@ -20,7 +20,9 @@ def plain(text: str, style: str = "") -> Text:
 
 def print_estimate(estimate: Estimate, console: Console) -> None:
     if estimate.total is not None:
-        shown_s = estimate.final_dish.time_s if estimate.final_dish and estimate.duration_s else None
+        shown_s = (
+            estimate.final_dish.time_s if estimate.final_dish and estimate.duration_s else None
+        )
         heading = plain(estimate.title[0].upper() + estimate.title[1:], "bold")
         if shown_s is not None:
             heading.append(f"  (final dish at {wording.moment(shown_s)})", "not bold dim")

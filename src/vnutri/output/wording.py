@@ -63,7 +63,9 @@ def figures(nutrition: Nutrition) -> dict[str, Figure]:
             return Figure(label, "unknown", "", "")
         return Figure(label, "≥ " * amount.at_least + number(amount.value), unit, span(amount))
 
-    texts = {name: figure(LABELS[name], amount, unit_of(name)) for name, amount in nutrition.items()}
+    texts = {
+        name: figure(LABELS[name], amount, unit_of(name)) for name, amount in nutrition.items()
+    }
     return {"kcal": texts.pop("kcal"), "kj": figure("", kilojoules(nutrition), "kJ"), **texts}
 
 

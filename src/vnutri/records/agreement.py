@@ -3,6 +3,7 @@
 import io
 from collections.abc import Mapping
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -39,15 +40,23 @@ def report_agreement(results: Mapping[str, Estimate], weighed: Weighed, out: Pat
             found := [
                 (amount.value, truth)
                 for name, values in weighed.items()
-                if (truth := values[nutrient]) is not None and (amount := totals.get(name, {}).get(nutrient))
+                if (truth := values[nutrient]) is not None
+                and (amount := totals.get(name, {}).get(nutrient))
             ]
         )
     }
-    rows = [{"nutrient": nutrient, **_agreement(values)} for nutrient, values in pairs.items()]
-    write_atomically(out / "agreement.csv", csv_text(["nutrient", "n", "mae", "bias", "lower", "upper"], rows))
+    rows: list[dict[str, Any]] = [
+        {"nutrient": nutrient, **_agreement(values)} for nutrient, values in pairs.items()
+    ]
+    write_atomically(
+        out / "agreement.csv", csv_text(["nutrient", "n", "mae", "bias", "lower", "upper"], rows)
+    )
     if pairs:
         write_atomically(out / "bland-altman.png", _plot(pairs))
-    lines = ["{nutrient}, whole dish: MAE {mae:.1f}, bias {bias:+.1f} over {n} dishes".format(**row) for row in rows]
+    lines = [
+        "{nutrient}, whole dish: MAE {mae:.1f}, bias {bias:+.1f} over {n} dishes".format(**row)
+        for row in rows
+    ]
     if unmatched := [name for name in weighed if name not in totals]:
         lines.append(f"Weighed, but with no estimate, and so not compared: {', '.join(unmatched)}")
     return lines
@@ -56,8 +65,15 @@ def report_agreement(results: Mapping[str, Estimate], weighed: Weighed, out: Pat
 def _agreement(pairs: Floats) -> dict[str, float | None]:
     """`lower` and `upper` are the 95% limits of agreement, which one dish does not give."""
     errors = pairs[:, 0] - pairs[:, 1]
-    bias, reach = float(errors.mean()), _LIMIT_Z * float(errors.std(ddof=1)) if len(errors) > 1 else None
-    limits = {"lower": None, "upper": None} if reach is None else {"lower": bias - reach, "upper": bias + reach}
+    bias, reach = (
+        float(errors.mean()),
+        _LIMIT_Z * float(errors.std(ddof=1)) if len(errors) > 1 else None,
+    )
+    limits = (
+        {"lower": None, "upper": None}
+        if reach is None
+        else {"lower": bias - reach, "upper": bias + reach}
+    )
     return {"n": len(errors), "mae": float(np.abs(errors).mean()), "bias": bias, **limits}
 
 
@@ -65,13 +81,25 @@ def _plot(pairs: dict[str, Floats]) -> bytes:
     from matplotlib.figure import Figure
 
     figure = Figure(figsize=(4.2 * len(pairs), 3.8), layout="constrained")
-    for axes, (nutrient, values) in zip(figure.subplots(1, len(pairs), squeeze=False)[0], pairs.items(), strict=True):
+    for axes, (nutrient, values) in zip(
+        figure.subplots(1, len(pairs), squeeze=False)[0], pairs.items(), strict=True
+    ):
         axes.scatter(values.mean(axis=1), values[:, 0] - values[:, 1], s=16, color="#2c6e4f")
         for name, level in _agreement(values).items():
             if name in ("bias", "lower", "upper") and level is not None:
                 axes.axhline(level, color="grey", linestyle="-" if name == "bias" else "--")
-                axes.annotate(f"{name} {level:+.0f}", (1, level), xycoords=("axes fraction", "data"), ha="right", va="bottom")
-        axes.set(title=f"{LABELS[nutrient]}, whole dish ({unit_of(nutrient)})", xlabel="mean of the two", ylabel="estimate less weighed")
+                axes.annotate(
+                    f"{name} {level:+.0f}",
+                    (1, level),
+                    xycoords=("axes fraction", "data"),
+                    ha="right",
+                    va="bottom",
+                )
+        axes.set(
+            title=f"{LABELS[nutrient]}, whole dish ({unit_of(nutrient)})",
+            xlabel="mean of the two",
+            ylabel="estimate less weighed",
+        )
         axes.margins(y=0.12)
         axes.spines[["top", "right"]].set_visible(False)
     out = io.BytesIO()

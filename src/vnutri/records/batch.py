@@ -55,18 +55,24 @@ def run_batch(
         raise InputError(f"{out}: another batch is writing to this folder") from error
 
 
-def _run(jobs: list[Job], out: Path, settings: Settings, progress: Progress, ray_address: str | None) -> dict[str, str]:
+def _run(
+    jobs: list[Job], out: Path, settings: Settings, progress: Progress, ray_address: str | None
+) -> dict[str, str]:
     to_do = [job for job in jobs if _dishes_of(job, out, settings) is None]
     failures = {}
     progress.update("Batch", 0, len(to_do))
-    for done, (job, output) in enumerate(run_each(partial(_estimate, settings), to_do, ray_address), start=1):
+    for done, (job, output) in enumerate(
+        run_each(partial(_estimate, settings), to_do, ray_address), start=1
+    ):
         if isinstance(output, VNutriError):
             failures[job.name] = str(output)
         else:
             for name, (estimate, pictures) in output.items():
                 pictures.save(Record(out / f"{name}.json"))
                 save_result(estimate, out / f"{name}.json")
-            write_atomically(_done_path(job, out), json.dumps([_fingerprint(job, settings), list(output)]))
+            write_atomically(
+                _done_path(job, out), json.dumps([_fingerprint(job, settings), list(output)])
+            )
         progress.update("Batch", done, len(to_do))
     return failures
 
@@ -78,8 +84,14 @@ def _estimate(settings: Settings, job: Job) -> dict[str, tuple[Estimate, Picture
         stretches = find_cooks(whole.scan, food_in_view(whole.scan))
         # Named by their start, so that a correction never passes to another cook.
         cooks = {f"{job.name}-at-{s:.0f}s": whole.stretch(s, e) for s, e in stretches} or cooks
-    estimates = {name: estimate_footage(f, load_table(settings.foods), job.servings) for name, f in cooks.items()}
-    return {name: (estimate, take_pictures(whole.cook, estimate)) for name, estimate in estimates.items()}
+    estimates = {
+        name: estimate_footage(f, load_table(settings.foods), job.servings)
+        for name, f in cooks.items()
+    }
+    return {
+        name: (estimate, take_pictures(whole.cook, estimate))
+        for name, estimate in estimates.items()
+    }
 
 
 def _done_path(job: Job, out: Path) -> Path:
@@ -101,7 +113,11 @@ def _dishes_of(job: Job, out: Path, settings: Settings) -> list[str] | None:
         is_current = fingerprint == _fingerprint(job, settings)
     except (OSError, ValueError, VNutriError):
         return None
-    return list(names) if is_current and all((out / f"{name}.json").is_file() for name in names) else None
+    return (
+        list(names)
+        if is_current and all((out / f"{name}.json").is_file() for name in names)
+        else None
+    )
 
 
 def _summarise(jobs: list[Job], out: Path, settings: Settings, failures: dict[str, str]) -> Outcome:

@@ -18,22 +18,29 @@ _MOST_SUGGESTIONS = 12
 
 
 def read_amount(text: str, food: Food) -> Amount:
-    """"2 tbsp", "150 g", "3 large". A number alone is refused where it might be a count."""
+    """ "2 tbsp", "150 g", "3 large". A number alone is refused where it might be a count."""
     plain = tidy(text)
     measures = find_measures(plain)
     if re.fullmatch(r"[\d.]+", plain) and measures and measures[0].count:
         each_g = food.portions_g.get("each")
         if each_g and measures[0].count <= 24:
-            raise InputError(f"Is that {plain} g, or {plain} whole? Write \"{plain} g\" or \"{plain} whole\".")
+            raise InputError(
+                f'Is that {plain} g, or {plain} whole? Write "{plain} g" or "{plain} whole".'
+            )
         plain += " g"
     elif plain in ("0", "none"):
         return Amount(0.0, 0.0)
     measures = find_measures(plain)
     leftover = re.sub(r"[\d\W]+|\b(x|about|of|plus|can)\b", " ", without_measures(plain))
-    is_understood = set(words(leftover)) <= set(words(food.name)) and not re.search(r"^-|/ ?0", plain)
+    is_understood = set(words(leftover)) <= set(words(food.name)) and not re.search(
+        r"^-|/ ?0", plain
+    )
     amount = weigh_phrase(plain, measures, food) if is_understood else None
     if amount is None or amount.grams > MAX_GRAMS:
-        raise InputError(f"{text!r} is not an amount of {food.name} that can be weighed. Try grams, such as 150 g.")
+        raise InputError(
+            f"{text!r} is not an amount of {food.name} that can be weighed. "
+            "Try grams, such as 150 g."
+        )
     return amount
 
 
@@ -42,9 +49,16 @@ def suggest_foods(query: str, table: FoodTable) -> list[Food]:
     said = words(query)
     if not said:
         return []
-    names = [name for name in table.by_words if all(any(w.startswith(part) for w in name) for part in said)]
+    names = [
+        name
+        for name in table.by_words
+        if all(any(w.startswith(part) for w in name) for part in said)
+    ]
     match = match_food(query, table)
-    foods = [table.by_words[name] for name in sorted(names, key=lambda name: (name != said, len(name), name))]
+    foods = [
+        table.by_words[name]
+        for name in sorted(names, key=lambda name: (name != said, len(name), name))
+    ]
     foods += [match.food] if match else []
     foods += search_sr28(said, _MOST_SUGGESTIONS, strict=False)
     return list({food.name: food for food in foods}.values())[:_MOST_SUGGESTIONS]
@@ -70,7 +84,10 @@ def set_amount(estimate: Estimate, row_id: str, text: str, table: FoodTable) -> 
 
 
 def set_status(
-    estimate: Estimate, row_id: str, status: Literal["counted", "discarded", "removed"], table: FoodTable
+    estimate: Estimate,
+    row_id: str,
+    status: Literal["counted", "discarded", "removed"],
+    table: FoodTable,
 ) -> Step:
     food = _food_of(estimate, _row(estimate, row_id), table)
     return Step(f"{food.name}: {status}", {row_id: Edit(food, status=status)})

@@ -29,14 +29,18 @@ def read_jobs(source: Path, out: Path) -> list[Job]:
     if source.is_dir():
         jobs = _from_folder(source.absolute(), out.resolve())
     else:
-        rows = read_rows(source, ("files",), ("dish", "participant", "start", "end", "servings"), _OTHER_NAMES)
+        rows = read_rows(
+            source, ("files",), ("dish", "participant", "start", "end", "servings"), _OTHER_NAMES
+        )
         jobs = [_from_row(row, source.absolute().parent) for row in rows]
     if not 0 < len(jobs) <= MAX_JOBS:
         raise InputError(f"{source}: {len(jobs)} videos or photos; a batch takes 1 to {MAX_JOBS:,}")
     # Names are compared without case, as some file systems do.
     twice = [name for name, count in Counter(job.name.lower() for job in jobs).items() if count > 1]
     if twice:
-        raise InputError(f"{source}: two dishes would both be saved as {twice[0]!r}; give each a name of its own")
+        raise InputError(
+            f"{source}: two dishes would both be saved as {twice[0]!r}; give each a name of its own"
+        )
     return jobs
 
 
@@ -57,10 +61,14 @@ def _from_folder(root: Path, out: Path) -> list[Job]:
         if not is_ours and folder.resolve() != out:
             for _, chapters in groupby(media_in(folder), key=recording_of):
                 files = tuple(chapters)
-                jobs.append(Job(file_name("-".join([*parts, files[0].stem])), "".join(parts[:1]), files))
+                jobs.append(
+                    Job(file_name("-".join([*parts, files[0].stem])), "".join(parts[:1]), files)
+                )
     uses = Counter(job.name.lower() for job in jobs)
     return [
-        replace(job, name=file_name(job.name + job.files[0].suffix)) if uses[job.name.lower()] > 1 else job
+        replace(job, name=file_name(job.name + job.files[0].suffix))
+        if uses[job.name.lower()] > 1
+        else job
         for job in jobs
     ]
 

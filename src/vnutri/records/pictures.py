@@ -36,7 +36,9 @@ class Pictures:
     def save(self, record: Record) -> None:
         for time_s, jpeg in self.stills.items():
             write_atomically(_still_path(record, time_s), jpeg)
-        write_atomically(record.files_dir / "sources.json", json.dumps([asdict(s) for s in self.sources]))
+        write_atomically(
+            record.files_dir / "sources.json", json.dumps([asdict(s) for s in self.sources])
+        )
 
 
 def take_pictures(cook: Cook, estimate: Estimate) -> Pictures:
@@ -68,7 +70,9 @@ def sources_of(record: Record, estimate: Estimate) -> list[tuple[Path, Source]]:
         found = [(_find(record, source), source) for source in sources]
     except (VNutriError, ValueError, TypeError):
         return []
-    return [(path, source) for path, source in found if path] if all(path for path, _ in found) else []
+    return (
+        [(path, source) for path, source in found if path] if all(path for path, _ in found) else []
+    )
 
 
 def _is_media(path: Path) -> bool:
@@ -86,7 +90,9 @@ def _still_path(record: Record, time_s: float) -> Path:
 
 
 def still_times(record: Record) -> list[float]:
-    names = (re.fullmatch(r"still-(\d+)", path.stem) for path in record.files_dir.glob("still-*.jpg"))
+    names = (
+        re.fullmatch(r"still-(\d+)", path.stem) for path in record.files_dir.glob("still-*.jpg")
+    )
     return sorted(int(found[1]) / 1000 for found in names if found)
 
 
@@ -97,4 +103,8 @@ def stills_of(record: Record, estimate: Estimate, times_s: set[float]) -> Stills
     if missing and (sources := sources_of(record, estimate)):
         cook = Cook([path for path, _ in sources])
         Pictures(_sources(cook), take_stills(cook, estimate, missing)).save(record)
-    return {t: path.read_bytes() for t, path in paths.items() if path.is_file() and not path.is_symlink()}
+    return {
+        t: path.read_bytes()
+        for t, path in paths.items()
+        if path.is_file() and not path.is_symlink()
+    }

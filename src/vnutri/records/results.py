@@ -66,7 +66,9 @@ def _explained(path: Path) -> Iterator[None]:
         yield
     except ValidationError as error:
         first = error.errors()[0]
-        raise InputError(f"{path}: damaged at {'.'.join(map(str, first['loc']))}: {first['msg']}") from error
+        raise InputError(
+            f"{path}: damaged at {'.'.join(map(str, first['loc']))}: {first['msg']}"
+        ) from error
     except (KeyError, TypeError, AttributeError) as error:
         raise InputError(f"{path}: damaged ({error!r})") from error
 
@@ -157,7 +159,7 @@ def _summary(stored: dict[str, Any]) -> dict[str, Any]:
 
 
 def _after(corrections: Corrections, steps: list[Step]) -> Corrections:
-    rows, settings = dict(corrections.rows), {}
+    rows, settings = dict(corrections.rows), dict[str, Any]()
     for step in steps:
         settings |= step.settings
         for row_id, edit in step.rows.items():

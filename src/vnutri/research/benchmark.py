@@ -11,7 +11,8 @@ from vnutri.foods.nutrients import MAIN_NUTRIENTS
 from vnutri.research.hd_epic import Capture, Segment, read_captures
 from vnutri.spreadsheets import Row, read_rows
 
-# Half of the add segments are under 6 s. The long ones are mostly not adding, so only their start is used.
+# Half of the add segments are under 6 s. The long ones are mostly not adding,
+# so only their start is used.
 _ADDING_S = 6.0
 _BEFORE_END_S = 1.0
 
@@ -62,13 +63,19 @@ class Benchmark:
         }
 
 
-def build_benchmark(source: Path, videos: Path | None = None, times: Path | None = None) -> Benchmark:
+def build_benchmark(
+    source: Path, videos: Path | None = None, times: Path | None = None
+) -> Benchmark:
     """`source` is a folder of HD-EPIC's annotations, or a CSV manifest."""
     if source.is_file():
         rows = read_rows(
-            source, ("dish", "files", *MAIN_NUTRIENTS), ("recipe", "kitchen", "add_times", "final_time")
+            source,
+            ("dish", "files", *MAIN_NUTRIENTS),
+            ("recipe", "kitchen", "add_times", "final_time"),
         )
-        benchmark = Benchmark(tuple(map(_from_manifest, rows)), str((videos or source.parent).resolve()))
+        benchmark = Benchmark(
+            tuple(map(_from_manifest, rows)), str((videos or source.parent).resolve())
+        )
     else:
         captures = read_captures(source)
         benchmark = Benchmark(
@@ -86,7 +93,11 @@ def build_benchmark(source: Path, videos: Path | None = None, times: Path | None
     ids = [instance.id for instance in benchmark.instances]
     if len(set(ids)) < len(ids) or not ids:
         raise InputError(f"{source}: expected one or more dishes, each with a name of its own")
-    return replace(benchmark, instances=_with_times(benchmark.instances, times)) if times else benchmark
+    return (
+        replace(benchmark, instances=_with_times(benchmark.instances, times))
+        if times
+        else benchmark
+    )
 
 
 def adding(segment: Segment) -> Segment:
@@ -183,6 +194,11 @@ def _with_times(instances: Sequence[Instance], path: Path) -> tuple[Instance, ..
         final = given.get((instance.id, "final"), [instance.final])[-1]
         around = [Segment(m.video, max(0, m.time_s - 1), m.time_s + 1) for m in (*keyframes, final)]
         stretches = [*instance.stretches, *(s for s in around if s.start_s < inf)]
-        return replace(instance, keyframes=keyframes, final=final, stretches=_joined(stretches, instance.videos))
+        return replace(
+            instance,
+            keyframes=keyframes,
+            final=final,
+            stretches=_joined(stretches, instance.videos),
+        )
 
     return tuple(map(changed, instances))

@@ -38,7 +38,12 @@ def _pictures() -> Iterator[Image.Image]:
             draw = ImageDraw.Draw(picture)
             draw.rectangle((0, 420, *_SIZE), "#1f2a24")
             draw.text((320, 450), caption, "white", ImageFont.load_default(30), "mm")
-            draw.text((10, 8), "Generated example, not real footage", "#4a3519", ImageFont.load_default(16))
+            draw.text(
+                (10, 8),
+                "Generated example, not real footage",
+                "#4a3519",
+                ImageFont.load_default(16),
+            )
             yield picture
 
 
@@ -50,7 +55,11 @@ def _draw(scene: str, done: float) -> Image.Image:
         draw.circle((x * _FINE, y * _FINE), radius * _FINE, colour)
 
     def scatter(count: float, y: float, reach: float, length: float, colour: str) -> None:
-        for x0, y0, angle in random.normal(size=(int(count), 3)).clip(-2, 2) * [reach, reach * 0.6, 3]:
+        for x0, y0, angle in random.normal(size=(int(count), 3)).clip(-2, 2) * [
+            reach,
+            reach * 0.6,
+            3,
+        ]:
             end = length * np.array([math.cos(angle), math.sin(angle)])
             start = np.array([320 + x0, y + y0])
             draw.line([*(start * _FINE), *((start + end) * _FINE)], colour, 4 * _FINE)
@@ -71,8 +80,15 @@ def _draw(scene: str, done: float) -> Image.Image:
         draw.line((940, 450, 1260, 450), "#2a2a2a", 56)
         disc(320, 225, 175, "#262626")
         disc(320, 225, 155, "#3b3b3b")
-        disc(320, 225, 30 + 50 * done if scene == "butter" else 140, _BUTTER if scene != "eggs" else _EGG)
-        for x, y in ((270, 185), (370, 180), (275, 275), (370, 270))[: int(1 + 4 * done) * (scene == "eggs")]:
+        disc(
+            320,
+            225,
+            30 + 50 * done if scene == "butter" else 140,
+            _BUTTER if scene != "eggs" else _EGG,
+        )
+        for x, y in ((270, 185), (370, 180), (275, 275), (370, 270))[
+            : int(1 + 4 * done) * (scene == "eggs")
+        ]:
             disc(x, y, 27, _YOLK)
         scatter(150 * done * (scene == "cheese"), 225, 48, 20, _CHEESE)
     picture = large.reduce(_FINE)

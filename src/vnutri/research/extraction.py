@@ -25,11 +25,15 @@ def extract_features(study: Study, backbones: Sequence[str], ray_address: str | 
         failures += [f"{dish.id}: {output}"] if isinstance(output, VNutriError) else []
         study.progress.update("Extracting features", done, len(dishes))
     if failures:
-        raise VNutriError(f"{len(failures)} of {len(dishes)} dishes failed, the first {failures[0]}")
+        raise VNutriError(
+            f"{len(failures)} of {len(dishes)} dishes failed, the first {failures[0]}"
+        )
     return len(dishes)
 
 
-def _extract(study: Study, backbones: list[Path], selectors: list[dict[str, Path] | None], dish: Instance) -> None:
+def _extract(
+    study: Study, backbones: list[Path], selectors: list[dict[str, Path] | None], dish: Instance
+) -> None:
     footage = study.footage(dish)
     for folder in backbones:
         embed_footage(footage, open_backbone(folder))

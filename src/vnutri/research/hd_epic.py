@@ -73,7 +73,11 @@ class Capture:
 
 def read_captures(root: Path) -> list[Capture]:
     """`root` is the annotation repository, its `high-level` folder, or the folder above it."""
-    places = ("complete_recipes.json", "high-level/complete_recipes.json", "*/high-level/complete_recipes.json")
+    places = (
+        "complete_recipes.json",
+        "high-level/complete_recipes.json",
+        "*/high-level/complete_recipes.json",
+    )
     path = next((found for place in places for found in root.glob(place)), None)
     if path is None:
         raise InputError(f"{root}: expected high-level/complete_recipes.json; get it from {SOURCE}")
@@ -133,7 +137,13 @@ def _capture(
     ]
     steps = _segments([time for times in capture["step_times"].values() for time in times])
     return Capture(
-        recipe_id, number, recipe["name"], recipe["participant"], tuple(items), steps, tuple(stretches)
+        recipe_id,
+        number,
+        recipe["name"],
+        recipe["participant"],
+        tuple(items),
+        steps,
+        tuple(stretches),
     )
 
 

@@ -44,7 +44,12 @@ def _amounts(random: np.random.Generator, least: float) -> Grams:
 
 def _nutrients(grams: Grams) -> dict[str, float]:
     protein, fat, carbs = sum(np.array(_FOODS[name][2]) * g for name, g in grams.items()).tolist()  # type: ignore[union-attr]
-    return {"calories": 4 * protein + 9 * fat + 4 * carbs, "protein": protein, "fat": fat, "carbs": carbs}
+    return {
+        "calories": 4 * protein + 9 * fat + 4 * carbs,
+        "protein": protein,
+        "fat": fat,
+        "carbs": carbs,
+    }
 
 
 def _picture(scene: str, grams: Grams, random: np.random.Generator) -> Image.Image:
@@ -57,7 +62,9 @@ def _picture(scene: str, grams: Grams, random: np.random.Generator) -> Image.Ima
         draw.rectangle((0, 0, 63, 5), fill=(225, 170, 140))
     for (name, mass_g), place in zip(grams.items(), random.permutation(_PLACES), strict=False):
         colour, most, _ = _FOODS[name]
-        draw.circle((place + random.uniform(-1, 1, 2)).tolist(), 11 * (mass_g / most) ** 0.5, colour)
+        draw.circle(
+            (place + random.uniform(-1, 1, 2)).tolist(), 11 * (mass_g / most) ** 0.5, colour
+        )
     return picture
 
 
@@ -92,15 +99,31 @@ def _hd_epic(root: Path, dishes: int, random: np.random.Generator) -> None:
             video, own = first if i < 2 else last, {name: grams[name]}
             film(video, _idle(int(random.integers(4, 9)), random))
             add = film(video, [_picture("add", own, random) for _ in range(_ADD_S * _PER_S)])
-            facts = {"name": name, "amount": grams[name], "amount_unit": "g", "weigh": [], "add": [add]}
+            facts = {
+                "name": name,
+                "amount": grams[name],
+                "amount_unit": "g",
+                "weigh": [],
+                "add": [add],
+            }
             ingredients[f"{kitchen}_{recipe}_I{i + 1:02}"] = facts | _nutrients(own)
         film(last, _idle(5, random))
         served = {name: grams[name] for name in _ON_THE_PLATE}
         step = film(last, [_picture("plate", served, random)] * (_FINAL_S * _PER_S))
         for video, start_s in starts_s.items():
-            activities[kitchen].append(f"{video},{recipe},Cook,{start_s},{len(videos[video]) / _PER_S}")
-        capture = {"videos": list(starts_s), "ingredients": ingredients, "step_times": {"serve": [step]}}
-        recipes[f"{kitchen}_{recipe}"] = {"participant": kitchen, "name": f"Toy {recipe}", "captures": [capture]}
+            activities[kitchen].append(
+                f"{video},{recipe},Cook,{start_s},{len(videos[video]) / _PER_S}"
+            )
+        capture = {
+            "videos": list(starts_s),
+            "ingredients": ingredients,
+            "step_times": {"serve": [step]},
+        }
+        recipes[f"{kitchen}_{recipe}"] = {
+            "participant": kitchen,
+            "name": f"Toy {recipe}",
+            "captures": [capture],
+        }
 
     write_atomically(root / "high-level" / "complete_recipes.json", json.dumps(recipes, indent=1))
     for kitchen, rows in activities.items():
@@ -123,7 +146,14 @@ def _nutrition5k(root: Path, plates: int, random: np.random.Generator) -> None:
         if number % 20 == 0:
             side = root / "imagery" / "side_angles" / dish / "camera_A.h264"
             write_video(side, [_picture("plate", shown, random) for _ in range(5)], _PER_S)
-        row = (dish, values["calories"], sum(grams.values()), values["fat"], values["carbs"], values["protein"])
+        row = (
+            dish,
+            values["calories"],
+            sum(grams.values()),
+            values["fat"],
+            values["carbs"],
+            values["protein"],
+        )
         rows.append(",".join(map(str, row)))
     write_atomically(root / "metadata" / "dish_metadata_cafe1.csv", "\n".join(rows))
     ids = [row.partition(",")[0] for row in rows]

@@ -38,7 +38,9 @@ def read_plates(root: Path, split: Literal["train", "test"]) -> list[Plate]:
         overhead = root / "imagery" / "realsense_overhead" / dish_id / "rgb.png"
         sides = tuple(sorted((root / "imagery" / "side_angles" / dish_id).glob("camera_?.h264")))
         if overhead.is_file() or sides:
-            plates.append(Plate(dish_id, labels[dish_id], overhead if overhead.is_file() else None, sides))
+            plates.append(
+                Plate(dish_id, labels[dish_id], overhead if overhead.is_file() else None, sides)
+            )
     if not plates:
         raise InputError(
             f"{root / 'imagery'}: expected realsense_overhead/DISH/rgb.png or "

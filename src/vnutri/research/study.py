@@ -29,7 +29,9 @@ class Study:
     progress: Progress
 
     def save_benchmark(self, benchmark: Benchmark) -> None:
-        write_atomically(self.folder / "benchmark.json", json.dumps(_BENCHMARK.dump_python(benchmark), indent=1))
+        write_atomically(
+            self.folder / "benchmark.json", json.dumps(_BENCHMARK.dump_python(benchmark), indent=1)
+        )
 
     @cached_property
     def benchmark(self) -> Benchmark:
@@ -65,7 +67,8 @@ class Study:
         if video not in self._by_stem:
             raise InputError(
                 f"{root}: expected the video {video} in or under this folder. Get HD-EPIC's videos "
-                f"from {_VIDEOS_SOURCE}, and name their folder with `vnutri benchmark build --videos`"
+                f"from {_VIDEOS_SOURCE}, and name their folder with "
+                "`vnutri benchmark build --videos`"
             )
         return self._by_stem[video]
 
@@ -78,13 +81,18 @@ class Study:
         return Footage([self.video_path(video)], None, None, True, Quiet())
 
     def duration_s(self, video: str) -> float:
-        stored = self.video_footage(video).stage("length", lambda cook: {"s": np.array(cook.duration_s)})
+        stored = self.video_footage(video).stage(
+            "length", lambda cook: {"s": np.array(cook.duration_s)}
+        )
         return float(stored["s"])
 
     def footage(self, dish: Instance) -> Footage:
         """The dish's videos as one cook, without the stretches that belong to other dishes."""
         kept_s = [
-            (self.time_in(dish, Moment(s.video, s.start_s)), self.time_in(dish, Moment(s.video, s.end_s)))
+            (
+                self.time_in(dish, Moment(s.video, s.start_s)),
+                self.time_in(dish, Moment(s.video, s.end_s)),
+            )
             for s in dish.stretches
         ]
         gaps_s = tuple((end, start) for (_, end), (start, _) in pairwise(kept_s) if start > end)

@@ -106,7 +106,9 @@ class Analyses:
         pictures = take_pictures(footage.cook, estimate)
         analysis.say("Saving")
         # Named by content, so that the same video again finds its corrections.
-        content = hashlib.sha256("".join(map(content_key, analysis.paths)).encode()).hexdigest()[:12]
+        content = hashlib.sha256("".join(map(content_key, analysis.paths)).encode()).hexdigest()[
+            :12
+        ]
         fresh = self._library.folder / f"{file_name(analysis.paths[0].stem)}-{content}.json"
         record = Record(next(self._library.folder.glob(f"*-{content}.json"), fresh))
         pictures.save(record)

@@ -72,8 +72,13 @@ def _step(change: Change, estimate: Estimate, table: FoodTable) -> Step:
         raise InputError("The change is empty.")
     if (time_s := settings.get("final_time_s")) is not None:
         _require_inside(estimate, time_s)
-        return Step(f"final frame: {format_time(time_s)}", settings={"final_time_s": round(time_s, 3)})
-    said = (f"{_SETTING_WORDS.get(k, k)}: {f'{v:g}' if isinstance(v, float) else v or 'cleared'}" for k, v in settings.items())
+        return Step(
+            f"final frame: {format_time(time_s)}", settings={"final_time_s": round(time_s, 3)}
+        )
+    said = (
+        f"{_SETTING_WORDS.get(k, k)}: {f'{v:g}' if isinstance(v, float) else v or 'cleared'}"
+        for k, v in settings.items()
+    )
     return Step(", ".join(said), settings=settings)
 
 
@@ -116,12 +121,16 @@ def dish_routes(library: Library, table: FoodTable) -> APIRouter:
         _require_inside(estimate, time_s)
         if not (jpeg := stills_of(record, estimate, {time_s}).get(time_s)):
             raise NotFoundError("There is no picture of that moment.")
-        return Response(jpeg, media_type="image/jpeg", headers={"Cache-Control": "private, max-age=600"})
+        return Response(
+            jpeg, media_type="image/jpeg", headers={"Cache-Control": "private, max-age=600"}
+        )
 
     @routes.get("/video/{part}")
     def video(record_id: str, part: int) -> FileResponse:
         record = library[record_id]
-        paths = [path for path, source in sources_of(record, record.estimate()) if source.duration_s]
+        paths = [
+            path for path, source in sources_of(record, record.estimate()) if source.duration_s
+        ]
         if not 0 <= part < len(paths):
             raise NotFoundError("The video is no longer where it was.")
         return FileResponse(paths[part])
@@ -129,9 +138,15 @@ def dish_routes(library: Library, table: FoodTable) -> APIRouter:
     @routes.get("/export/{format_name}")
     def download(record_id: str, format_name: str) -> Response:
         record = library[record_id]
-        estimate, name = record.estimate(), file_name(record.path.stem).encode("ascii", "ignore").decode()
+        estimate, name = (
+            record.estimate(),
+            file_name(record.path.stem).encode("ascii", "ignore").decode(),
+        )
         if format_name == "report":
-            text, name = render_report(estimate, stills_of(record, estimate, moments(estimate))), f"{name}.html"
+            text, name = (
+                render_report(estimate, stills_of(record, estimate, moments(estimate))),
+                f"{name}.html",
+            )
         elif format_name == "result":
             text, name = json.dumps(estimate.to_dict(), indent=2), f"{name}.json"
         else:

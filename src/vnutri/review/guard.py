@@ -8,7 +8,9 @@ from fastapi.responses import JSONResponse
 MAX_JSON_BYTES = 100_000
 _OWN_NAMES = ("127.0.0.1", "localhost")
 _HEADERS = {
-    "Content-Security-Policy": "default-src 'self'; frame-ancestors 'none'; base-uri 'none'; form-action 'self'",
+    "Content-Security-Policy": (
+        "default-src 'self'; frame-ancestors 'none'; base-uri 'none'; form-action 'self'"
+    ),
     "Cross-Origin-Resource-Policy": "same-origin",
     "X-Content-Type-Options": "nosniff",
     "Referrer-Policy": "no-referrer",
@@ -34,7 +36,9 @@ def _refusal(request: Request) -> tuple[int, str] | None:
 
 async def guard(request: Request, call_next: Callable[[Request], Awaitable[Response]]) -> Response:
     refusal = _refusal(request)
-    response = JSONResponse({"error": refusal[1]}, refusal[0]) if refusal else await call_next(request)
+    response = (
+        JSONResponse({"error": refusal[1]}, refusal[0]) if refusal else await call_next(request)
+    )
     for name, value in _HEADERS.items():
         response.headers.setdefault(name, value)
     return response

@@ -68,7 +68,10 @@ def make_app(library: Library, table: FoodTable, videos: list[Path] | None = Non
 
     @app.get("/api/foods")
     def foods(query: Annotated[str, Query(max_length=300)]) -> list[dict[str, Any]]:
-        return [{"name": food.name, "kcal": round(100 * food.kcal_per_g)} for food in suggest_foods(query, table)]
+        return [
+            {"name": food.name, "kcal": round(100 * food.kcal_per_g)}
+            for food in suggest_foods(query, table)
+        ]
 
     @app.get("/api/analyses")
     def running() -> list[dict[str, Any]]:
@@ -97,8 +100,12 @@ def serve(app: FastAPI, port: int, announce: Callable[[str], None]) -> None:
     try:
         listener = socket.create_server(("127.0.0.1", port))
     except OSError as error:
-        raise InputError(f"port {port} cannot be used ({error.strerror}); choose another with --port") from error
+        raise InputError(
+            f"port {port} cannot be used ({error.strerror}); choose another with --port"
+        ) from error
     # Without this, each reply on a kept connection waits 40 ms for an acknowledgement.
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     announce(f"http://127.0.0.1:{listener.getsockname()[1]}/")
-    uvicorn.Server(uvicorn.Config(app, log_level="warning", timeout_graceful_shutdown=2)).run([listener])
+    uvicorn.Server(uvicorn.Config(app, log_level="warning", timeout_graceful_shutdown=2)).run(
+        [listener]
+    )

@@ -35,11 +35,15 @@ def upload_routes(library: Library, analyses: Analyses, inbox: Path) -> APIRoute
             raise InputError(f"{given.name}: not a video, a photo, subtitles or a saved result.")
         length = request.headers.get("content-length", "")
         if not length.isdigit() or int(length) > MAX_UPLOAD_BYTES:
-            raise HTTPException(413, f"{given.name}: an upload may be up to {MAX_UPLOAD_BYTES // 10**9} GB.")
+            raise HTTPException(
+                413, f"{given.name}: an upload may be up to {MAX_UPLOAD_BYTES // 10**9} GB."
+            )
         folder.mkdir(parents=True, exist_ok=True)
         if int(length) + _SPARE_DISK_BYTES > shutil.disk_usage(folder).free:
             raise HTTPException(413, f"{given.name}: there is not enough room on the disk.")
-        path = folder / (".".join(map(file_name, given.stem.split(".")))[:150] + given.suffix.lower())
+        path = folder / (
+            ".".join(map(file_name, given.stem.split(".")))[:150] + given.suffix.lower()
+        )
         try:
             with path.open("xb") as file:
                 async for chunk in request.stream():

@@ -19,7 +19,10 @@ def dish_view(record: Record, estimate: Estimate) -> dict[str, Any]:
             {"label": label, "figures": {name: asdict(figure) for name, figure in figures.items()}}
             for label, figures in wording.portions(estimate).items()
         ],
-        "rows": [_row(row, energy) for row in sorted(found, key=lambda row: (row.time_s is None, row.time_s))],
+        "rows": [
+            _row(row, energy)
+            for row in sorted(found, key=lambda row: (row.time_s is None, row.time_s))
+        ],
         "questions": [asdict(question) for question in estimate.questions],
         "warnings": estimate.warnings,
         "start_s": estimate.findings.start_s,
@@ -27,7 +30,9 @@ def dish_view(record: Record, estimate: Estimate) -> dict[str, Any]:
         "keyframes": [keyframe.time_s for keyframe in estimate.keyframes],
         "final_s": estimate.final_dish.time_s if estimate.final_dish else None,
         "stills": still_times(record),
-        "videos": [[s.offset_s, s.duration_s] for _, s in sources_of(record, estimate) if s.duration_s],
+        "videos": [
+            [s.offset_s, s.duration_s] for _, s in sources_of(record, estimate) if s.duration_s
+        ],
         "settings": {
             "servings": estimate.servings,
             "cooked_weight_g": estimate.corrections.cooked_weight_g,

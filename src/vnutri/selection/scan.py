@@ -43,14 +43,17 @@ class Scan:
         return replace(self, start_s=start_s, duration_s=end_s - start_s, **parts)
 
     def looks_at(self, times_s: NDArray[np.float64]) -> Vectors:
-        return self.looks[np.searchsorted(self.times_s, times_s).clip(max=len(self.looks) - 1)]
+        return self.looks.take(np.searchsorted(self.times_s, times_s), axis=0, mode="clip")
 
     def to_arrays(self) -> Arrays:
-        arrays = {name: np.asarray(value) for name, value in vars(self).items() if value is not None}
+        arrays = {
+            name: np.asarray(value) for name, value in vars(self).items() if value is not None
+        }
         return arrays | {name: arrays[name].astype(np.float16) for name in ("looks", "centres")}
 
     @classmethod
     def from_arrays(cls, arrays: Arrays) -> "Scan":
         fields: dict[str, Any] = {k: v if v.ndim else v.item() for k, v in arrays.items()}
         fields |= {name: arrays[name].astype(np.float32) for name in ("looks", "centres")}
-        return cls(**fields | {"warnings": tuple(arrays["warnings"].tolist())})
+        fields["warnings"] = tuple(arrays["warnings"].tolist())
+        return cls(**fields)

@@ -117,7 +117,9 @@ def _embed(frames: Iterable[Frame], is_wide: bool, *, skip_unchanged: bool) -> I
         is_new = []
         for _, pixels in batch:
             small = np.asarray(Image.fromarray(pixels).reduce(8), dtype=float)
-            is_new.append(not skip_unchanged or np.abs(small - last_seen).mean() > _UNCHANGED_LEVELS)
+            is_new.append(
+                not skip_unchanged or np.abs(small - last_seen).mean() > _UNCHANGED_LEVELS
+            )
             last_seen = small if is_new[-1] else last_seen
         new = [pixels for (_, pixels), keep in zip(batch, is_new, strict=True) if keep]
         embeddings = iter(embed_images(new, (None, _HANDS if is_wide else None)) if new else ())
@@ -144,7 +146,9 @@ def _worth_a_closer_look(cook: Cook, coarse: list[_Sample]) -> list[float]:
         count = round((edges_s[i + 1] - edges_s[i]) / _CLOSE_S)
         between_s = np.linspace(edges_s[i], edges_s[i + 1], count + 1)[1:-1]
         if len(between_s) and max(handling[i], handling[i + 1]) > 0:
-            allowed -= len(between_s) + cook.decoding_load(between_s, _CLOSE_S / 2) / _PIXELS_PER_IMAGE
+            allowed -= (
+                len(between_s) + cook.decoding_load(between_s, _CLOSE_S / 2) / _PIXELS_PER_IMAGE
+            )
             if allowed < 0:
                 break
             times_s += between_s.tolist()

@@ -30,7 +30,9 @@ def scene_score(scene: str, looks: Vectors) -> Floats:
     return np.asarray(log_sum_exp(SHARPNESS * similarity) - np.log(similarity.shape[-1]))
 
 
-def log_odds_of(scenes: tuple[str, ...], looks: Vectors, lean: dict[str, float] | None = None) -> Floats:
+def log_odds_of(
+    scenes: tuple[str, ...], looks: Vectors, lean: dict[str, float] | None = None
+) -> Floats:
     """The log odds of `scenes` against all others. `lean` adds to the score of some."""
     scores = {
         scene: scene_score(scene, looks) + (lean or {}).get(scene, 0.0)

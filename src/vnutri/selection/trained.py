@@ -54,5 +54,7 @@ def score_clips(cook: Cook, selector: Stored, progress: Progress) -> NDArray[np.
         with mixed_precision(device):
             logits = network(normalise_clips(torch.from_numpy(np.stack(pixels)).to(device)))
         scored += zip(times_s, logits.float().softmax(-1)[:, 1].tolist(), strict=True)
-        progress.update(f"Selecting ({selector.folder.name})", times_s[-1] - cook.start_s, cook.duration_s)
+        progress.update(
+            f"Selecting ({selector.folder.name})", times_s[-1] - cook.start_s, cook.duration_s
+        )
     return np.array(scored).T

@@ -5,6 +5,7 @@ import math
 import pickle
 import re
 from pathlib import Path
+from typing import Any
 
 import torch
 from safetensors import SafetensorError
@@ -48,6 +49,7 @@ def _resampled(table: Tensor, patches: int) -> Tensor:
 
 def _read(path: Path) -> dict[str, Tensor]:
     require_file(path, ModelError)
+    stored: Any
     try:
         if path.suffix == ".safetensors":
             stored = load_file(path)
@@ -57,5 +59,13 @@ def _read(path: Path) -> dict[str, Tensor]:
                 stored = torch.load(path, map_location="cpu", weights_only=True)
         stored = stored.get("model", stored.get("module", stored))
         return {re.sub(r"^(backbone|encoder)\.", "", name): t for name, t in stored.items()}
-    except (pickle.UnpicklingError, SafetensorError, RuntimeError, EOFError, AttributeError) as error:
-        raise ModelError(f"{path}: not a checkpoint of plain tensors, so it is not loaded") from error
+    except (
+        pickle.UnpicklingError,
+        SafetensorError,
+        RuntimeError,
+        EOFError,
+        AttributeError,
+    ) as error:
+        raise ModelError(
+            f"{path}: not a checkpoint of plain tensors, so it is not loaded"
+        ) from error

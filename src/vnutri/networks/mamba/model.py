@@ -52,12 +52,14 @@ class Mixer(nn.Module):
         return out
 
     def _one_way(self, padded: Tensor, way: str) -> Tensor:
-        """The second way runs in place over the tokens, with mirrored taps, so nothing is flipped."""
+        """The second way runs over the tokens with mirrored taps, so nothing is flipped."""
         conv, reverse = getattr(self, f"conv1d{way}"), bool(way)
         taps = (conv.weight.flip(-1) if reverse else conv.weight)[:, :, None]
         x = functional.conv2d(padded, taps, conv.bias, groups=len(taps))[:, :, 0].transpose(1, 2)
         x = functional.silu(x[:, TAPS - 1 :] if reverse else x[:, : 1 - TAPS])
-        low_rank, write, read = getattr(self, f"x_proj{way}")(x).split([self.rank, STATES, STATES], -1)
+        low_rank, write, read = getattr(self, f"x_proj{way}")(x).split(
+            [self.rank, STATES, STATES], -1
+        )
         to_step = getattr(self, f"dt_proj{way}")
         with torch.autocast(x.device.type, enabled=False):
             x, step = x.float(), functional.softplus(to_step(low_rank.float()))
@@ -76,12 +78,16 @@ class Block(nn.Module):
     def forward(self, tokens: Tensor) -> Tensor:
         branch: Tensor = self.mixer(self.norm(tokens))
         if self.training and self.drop_chance:
-            branch = branch * functional.dropout(tokens.new_ones(len(tokens), 1, 1), self.drop_chance)
+            branch = branch * functional.dropout(
+                tokens.new_ones(len(tokens), 1, 1), self.drop_chance
+            )
         return tokens + branch
 
 
 class VideoMamba(nn.Module):
-    def __init__(self, shape: Shape, drop_path: float = 0.0, scan: ScanFunction = selective_scan) -> None:
+    def __init__(
+        self, shape: Shape, drop_path: float = 0.0, scan: ScanFunction = selective_scan
+    ) -> None:
         super().__init__()
         self.shape = shape
         width, patches = shape.width, (shape.side_px // PATCH_PX) ** 2

@@ -43,7 +43,11 @@ class FusedScan(torch.autograd.Function):
 
     @staticmethod
     def backward(ctx: Any, *grads: Tensor) -> tuple[Tensor | None, ...]:
-        return None, None, *ctx.kernels.backward(*ctx.saved_tensors, grads[0].contiguous(), ctx.reverse)
+        return (
+            None,
+            None,
+            *ctx.kernels.backward(*ctx.saved_tensors, grads[0].contiguous(), ctx.reverse),
+        )
 
 
 def selective_scan(

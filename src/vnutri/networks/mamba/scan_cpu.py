@@ -35,7 +35,7 @@ def _exp2(power: Any) -> Any:
     series = float32(1.5403530e-4) * part + float32(1.3333558e-3)
     series = (series * part + float32(9.6181291e-3)) * part + float32(5.5504109e-2)
     series = (series * part + float32(2.4022651e-1)) * part + float32(6.9314718e-1)
-    return (series * part + float32(1.0)) * _bits_as_float(int32((int32(whole) + 127) << 23))
+    return (series * part + float32(1.0)) * _bits_as_float(int32((int32(whole) + 127) << 23))  # type: ignore[call-arg]
 
 
 @njit(inline="always")
@@ -46,7 +46,14 @@ def _advance(before: Array, after: Array, x: Array, step: Array, rate: Array, wr
 
 @_compiled
 def _forward(
-    x: Array, step: Array, rate: Array, write: Array, read: Array, y: Array, first: int, reverse: bool
+    x: Array,
+    step: Array,
+    rate: Array,
+    write: Array,
+    read: Array,
+    y: Array,
+    first: int,
+    reverse: bool,
 ) -> None:
     states, width = rate.shape
     state = np.zeros((states, width), np.float32)
@@ -92,7 +99,9 @@ def _backward(
                 d_state_n[j] = d_new * _exp2(step_t[j] * rate_n[j])
                 d_exponent = d_state_n[j] * before[j]
                 d_rate_n[j] += d_exponent * step_t[j]
-                d_step_t[j] += d_exponent * rate_n[j] * float32(np.log(2)) + d_new * x_t[j] * write_n
+                d_step_t[j] += (
+                    d_exponent * rate_n[j] * float32(np.log(2)) + d_new * x_t[j] * write_n
+                )
                 d_x_t[j] += d_new * step_t[j] * write_n
                 to_write += d_new * step_t[j] * x_t[j]
                 to_read += d_y_t[j] * after[j]
@@ -117,7 +126,9 @@ def _for_each_block(batch: int, rate: Tensor, work: Callable[[int, int, Array], 
         list(pool.map(run, range(threads)))
 
 
-def forward(x: Tensor, step: Tensor, rate: Tensor, write: Tensor, read: Tensor, reverse: bool) -> Tensor:
+def forward(
+    x: Tensor, step: Tensor, rate: Tensor, write: Tensor, read: Tensor, reverse: bool
+) -> Tensor:
     y = torch.empty_like(x)
     xs, steps, writes, reads, ys = (t.detach().numpy() for t in (x, step, write, read, y))
 

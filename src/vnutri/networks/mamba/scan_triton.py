@@ -93,7 +93,9 @@ def _backward(
             d_input = tl.sum(d_new * tl.load(write + row * states + n)[None, :], 1)
             d_rates += d_exponent * step_t[:, None]
             tl.store(d_x + row * channels + j, d_input * step_t, inside)
-            tl.store(d_step + row * channels + j, tl.sum(d_exponent * rates, 1) + d_input * x_t, inside)
+            tl.store(
+                d_step + row * channels + j, tl.sum(d_exponent * rates, 1) + d_input * x_t, inside
+            )
             own = (row * tl.num_programs(1) + tl.program_id(1)) * states + n
             tl.store(d_write + own, tl.sum(d_new * (step_t * x_t)[:, None], 0))
             tl.store(d_read + own, tl.sum(state * d_y_t[:, None], 0))
@@ -101,7 +103,9 @@ def _backward(
     tl.store(d_rate + tl.program_id(0) * channels * states + cell, d_rates, inside[:, None])
 
 
-def forward(x: Tensor, step: Tensor, rate: Tensor, write: Tensor, read: Tensor, reverse: bool) -> Tensor:
+def forward(
+    x: Tensor, step: Tensor, rate: Tensor, write: Tensor, read: Tensor, reverse: bool
+) -> Tensor:
     (batch, tokens, channels), y = x.shape, torch.empty_like(x)
     _forward[batch, triton.cdiv(channels, _BLOCK)](
         x, step, rate, write, read, y, tokens, channels, rate.shape[1], _BLOCK, reverse, num_warps=1

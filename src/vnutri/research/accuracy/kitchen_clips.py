@@ -62,7 +62,9 @@ def measure_clips(bench: Bench) -> Iterator[Result]:
         ("clips given a false scale, speech or caption amount", any_amount, "under 1%", held),
     ):
         yield result(measure, rows, is_share=True, target=target, held_out=part)
-    yield result("observed rows a clip with a named food", observed, target="at most 4", held_out=named)
+    yield result(
+        "observed rows a clip with a named food", observed, target="at most 4", held_out=named
+    )
     yield result(
         "addition against the rest, average precision",
         adding,

@@ -10,7 +10,15 @@ from vnutri.evidence.talk import understand
 from vnutri.foods.table import default_table
 from vnutri.foods.weights import Amount
 from vnutri.pipeline import estimate_recipe
-from vnutri.research.accuracy.scoring import Bench, Result, covers, kcal_of, odd, result, scored_families
+from vnutri.research.accuracy.scoring import (
+    Bench,
+    Result,
+    covers,
+    kcal_of,
+    odd,
+    result,
+    scored_families,
+)
 from vnutri.research.hd_epic import read_captures
 from vnutri.research.statistics import f1, median
 
@@ -57,11 +65,20 @@ def measure_transcripts(bench: Bench) -> Iterator[Result]:
         chances = {told.dish: _NAMED_DISH_CHANCE} if told.dish else {}
         heard = itemise(Findings("edited", told.observations, chances, servings=told.servings))
         listed = estimate_recipe(record["ingredients"], title=record["dish"])
-        scores.append(f1(*(scored_families(row.name for row in e.ingredients) for e in (heard, listed))))
+        scores.append(
+            f1(*(scored_families(row.name for row in e.ingredients) for e in (heard, listed)))
+        )
         errors.append(abs(kcal_of(heard) / kcal_of(listed) - 1))
     held = odd(len(scores))
     yield result("F1 of the ingredient list", scores, target="0.80", held_out=held)
-    yield result("median kcal error against the published list", errors, median, is_share=True, target="25%", held_out=held)
+    yield result(
+        "median kcal error against the published list",
+        errors,
+        median,
+        is_share=True,
+        target="25%",
+        held_out=held,
+    )
 
 
 def measure_questions(bench: Bench) -> Iterator[Result]:
@@ -69,18 +86,22 @@ def measure_questions(bench: Bench) -> Iterator[Result]:
     errors = []
     for dish in (dish for dish in read_captures(bench.data / "hd-epic") if dish.nutrients):
         estimate = estimate_recipe([item.name for item in dish.items], title=dish.title)
-        truth = {row.id: row for row in estimate_recipe([item.line for item in dish.items]).ingredients}
+        truth = {
+            row.id: row for row in estimate_recipe([item.line for item in dish.items]).ingredients
+        }
         edits, after = dict[str, Edit](), []
         for _ in range(max(_ANSWERS)):
             for question in estimate.questions[:1]:
                 row = truth.get(question.id)
-                known = row and row.amount_source == "recipe"
-                # Where HD-EPIC has no amount, the user accepts the one shown.
-                row = row if known else next(r for r in estimate.ingredients if r.id == question.id)
-                edits[question.id] = Edit(amount=row and Amount(row.grams.value, 0.02))
+                if row is None or row.amount_source != "recipe":
+                    # Where HD-EPIC has no amount, the user accepts the one shown.
+                    row = next(r for r in estimate.ingredients if r.id == question.id)
+                edits[question.id] = Edit(amount=Amount(row.grams.value, 0.02))
                 estimate = itemise(estimate.findings, Corrections(dict(edits)))
             after.append(abs(kcal_of(estimate) - (dish.nutrients or [0])[0]))
         errors.append(after)
     for count in _ANSWERS:
         rows = [after[count - 1] for after in errors]
-        yield result(f"simulated user: kcal MAE, answers given: {count}", rows, target="280" * (count == 3))
+        yield result(
+            f"simulated user: kcal MAE, answers given: {count}", rows, target="280" * (count == 3)
+        )

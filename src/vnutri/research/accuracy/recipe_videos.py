@@ -46,12 +46,19 @@ def measure(bench: Bench) -> Iterator[Result]:
 
     for name, estimates in runs.items():
         scores = [
-            f1(scored_families(row.name for row in found.ingredients), scored_families(i["name"] for i in own["ingredients"]))
+            f1(
+                scored_families(row.name for row in found.ingredients),
+                scored_families(i["name"] for i in own["ingredients"]),
+            )
             for found, own in zip(estimates, labels, strict=True)
         ]
-        yield result(f"F1 of the ingredient list, {name}", scores, target=_RUNS[name][1], held_out=held)
+        yield result(
+            f"F1 of the ingredient list, {name}", scores, target=_RUNS[name][1], held_out=held
+        )
     near = list(map(_final_is_near, runs["all sources"], labels))
-    yield result("final frame within 2 s of the window", near, is_share=True, target="65%", held_out=held)
+    yield result(
+        "final frame within 2 s of the window", near, is_share=True, target="65%", held_out=held
+    )
 
     for name in list(_RUNS)[1:]:
         amounts = [
@@ -61,11 +68,19 @@ def measure(bench: Bench) -> Iterator[Result]:
         ]
         target = "80%" if name == "all sources" else ""
         hits, held_amounts = zip(*amounts, strict=True)
-        yield result(f"stated amounts within 15%, {name}", hits, is_share=True, target=target, held_out=held_amounts)
+        yield result(
+            f"stated amounts within 15%, {name}",
+            hits,
+            is_share=True,
+            target=target,
+            held_out=held_amounts,
+        )
 
     errors = []
     for found, own in zip(runs["all sources"], labels, strict=True):
-        listed_kcal = kcal_of(estimate_recipe(list(map(_line, own["ingredients"])), title=own["dish"]))
+        listed_kcal = kcal_of(
+            estimate_recipe(list(map(_line, own["ingredients"])), title=own["dish"])
+        )
         stated_kcal = sum(p.amount.grams * p.food.kcal_per_g for p in _stated(own) if p.amount)
         if stated_kcal >= _MAIN_SHARE * listed_kcal:
             errors.append(abs(kcal_of(found) / listed_kcal - 1))
@@ -79,8 +94,17 @@ def _line(item: dict[str, Any]) -> str:
 
 def _stated(labels: dict[str, Any]) -> list[Phrase]:
     """The amounts that are spoken or shown, and that can be weighed: "a bit" cannot."""
-    items = (i for i in labels["ingredients"] if i["amount"] and i["evidence"] in ("spoken", "on-screen text"))
-    return [phrase for item in items for phrase in parse_line(_line(item), default_table())[:1] if phrase.amount]
+    items = (
+        i
+        for i in labels["ingredients"]
+        if i["amount"] and i["evidence"] in ("spoken", "on-screen text")
+    )
+    return [
+        phrase
+        for item in items
+        for phrase in parse_line(_line(item), default_table())[:1]
+        if phrase.amount
+    ]
 
 
 def _is_recovered(phrase: Phrase, estimate: Estimate) -> bool:

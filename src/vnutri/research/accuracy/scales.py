@@ -34,17 +34,30 @@ def measure_displays(bench: Bench) -> Iterator[Result]:
         readings = read_displays(np.asarray(picture.convert("L")))
         text = readings[0].text if readings else None
         is_exact = text == row["reading"] or (text is None and row["may_abstain"] == "yes")
-        name = "the tuning device" if row["device"] in _TUNING_DEVICES else "devices not used for tuning"
-        groups.setdefault(name, []).append((is_exact, text not in (None, row["reading"]), find_scale(picture) is not None))
+        name = (
+            "the tuning device"
+            if row["device"] in _TUNING_DEVICES
+            else "devices not used for tuning"
+        )
+        groups.setdefault(name, []).append(
+            (is_exact, text not in (None, row["reading"]), find_scale(picture) is not None)
+        )
     others = groups.pop("other", [])
     for name, rows in groups.items():
         exact, wrong, taken = zip(*rows, strict=True)
         is_test = name.startswith("devices")
         yield result(f"exact reading, {name}", exact, is_share=True, target="85%" * is_test)
-        yield result(f"wrong rather than abstained, {name}", wrong, is_share=True, target="under 3%" * is_test)
+        yield result(
+            f"wrong rather than abstained, {name}",
+            wrong,
+            is_share=True,
+            target="under 3%" * is_test,
+        )
         yield result(f"read and taken for a scale, {name}", taken, is_share=True)
     if others:
-        yield result("fuel pumps and meters taken for a scale", [row[2] for row in others], is_share=True)
+        yield result(
+            "fuel pumps and meters taken for a scale", [row[2] for row in others], is_share=True
+        )
 
 
 def weighing_sequence(random: np.random.Generator) -> tuple[list[int], list[int]]:
@@ -61,19 +74,34 @@ def weighing_sequence(random: np.random.Generator) -> tuple[list[int], list[int]
     return shown, amounts
 
 
-def write_weighing(path: Path, background: Path, shown: list[int], random: np.random.Generator) -> None:
+def write_weighing(
+    path: Path, background: Path, shown: list[int], random: np.random.Generator
+) -> None:
     """The display drifts and turns a little, as it does before a head camera."""
-    frames = [picture for _, picture in Cook([background]).at_rate(_PER_S, lambda frame: frame.picture(480))]
-    style, angle, size = int(random.integers(10**6)), random.normal(0, 25), random.uniform(0.35, 0.6)
+    frames = [
+        picture
+        for _, picture in Cook([background]).at_rate(_PER_S, lambda frame: frame.picture(480))
+    ]
+    style, angle, size = (
+        int(random.integers(10**6)),
+        random.normal(0, 25),
+        random.uniform(0.35, 0.6),
+    )
     place = random.uniform((100, 230), (260, 330))
 
     def pictures() -> Iterator[Image.Image]:
         for number, (grams, behind) in enumerate(zip(shown, cycle(frames))):
             display = scale_picture(str(grams), "g", style).convert("RGBA")
-            display = display.rotate(angle + 4 * np.sin(number / 7), Image.Resampling.BICUBIC, expand=True)
+            display = display.rotate(
+                angle + 4 * np.sin(number / 7), Image.Resampling.BICUBIC, expand=True
+            )
             display = display.resize((int(display.width * size), int(display.height * size)))
             picture = behind.copy()
-            picture.paste(display, tuple((place + 12 * np.sin(number / np.array([5, 9]))).astype(int)), display)
+            picture.paste(
+                display,
+                tuple((place + 12 * np.sin(number / np.array([5, 9]))).astype(int)),
+                display,
+            )
             yield picture
 
     write_video(path, pictures(), _PER_S, g="8")
@@ -83,7 +111,9 @@ def measure_weighing(bench: Bench) -> Iterator[Result]:
     random, exact, extra = np.random.default_rng(1), [], []
     clips = media_in(bench.data / "kitchen-clips")
     with tempfile.TemporaryDirectory() as folder:
-        for clip in bench.each("Weighings", clips[:: max(1, len(clips) // _SEQUENCES)][:_SEQUENCES]):
+        for clip in bench.each(
+            "Weighings", clips[:: max(1, len(clips) // _SEQUENCES)][:_SEQUENCES]
+        ):
             path, (shown, amounts) = Path(folder) / clip.name, weighing_sequence(random)
             write_weighing(path, clip, shown, random)
             found = [weighing.grams for weighing in weighings(bench.footage(path).scale_readings)]

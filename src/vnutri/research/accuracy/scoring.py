@@ -120,5 +120,14 @@ def results_table(results: Iterable[tuple[str, Result]]) -> str:
         numbers = (text(found.value), span, text(found.held_out), text(found.baseline))
         return [part, found.measure, found.count, *numbers, found.target]
 
-    header = ["Data", "Measure", "n", "Result", "95% interval", "Held-out half", "Baseline", "Target"]
+    header = [
+        "Data",
+        "Measure",
+        "n",
+        "Result",
+        "95% interval",
+        "Held-out half",
+        "Baseline",
+        "Target",
+    ]
     return markdown_table(header, (cells(*row) for row in results))

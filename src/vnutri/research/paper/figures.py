@@ -36,8 +36,12 @@ def _distribution(figure: Figure, targets: np.ndarray) -> None:
     for axes, values, most in zip(figure.subplots(1, 4), targets.T, _PAPERS_MOST, strict=True):
         axes.violinplot(values, showextrema=False)["bodies"][0].set_facecolor(_COLOUR)
         axes.scatter(jitter, values, s=10, color=_COLOUR)
-        axes.axhline(values.mean(), linestyle="--", color="black", label=f"mean {values.mean():.0f}")
-        axes.axhline(np.median(values), linestyle=":", color="black", label=f"median {np.median(values):.0f}")
+        axes.axhline(
+            values.mean(), linestyle="--", color="black", label=f"mean {values.mean():.0f}"
+        )
+        axes.axhline(
+            np.median(values), linestyle=":", color="black", label=f"median {np.median(values):.0f}"
+        )
         axes.set(xticks=[], xlabel=f"{values.min():.0f} to {values.max():.0f} (paper: 0 to {most})")
         axes.legend(frameon=False, fontsize=8, loc="upper right")
 

@@ -42,7 +42,9 @@ def published() -> dict[str, Any]:
     return tomllib.loads((Path(__file__).parent / "published.toml").read_text("utf-8"))
 
 
-def make_table(study: Study, number: int, backbones: Sequence[str], *, itemised: bool = True) -> str:
+def make_table(
+    study: Study, number: int, backbones: Sequence[str], *, itemised: bool = True
+) -> str:
     if number == 1:
         counts = study.benchmark.counts()
         rows = [[label, counts[key], published()["table1"][key]] for key, label in _TIERS.items()]
@@ -102,7 +104,9 @@ def _cross_validated(study: Study, number: int, backbones: Sequence[str], itemis
 
     dishes, methods = study.benchmark.dishes, methods_of(study, number)
     targets = np.array([dish.nutrients for dish in dishes])
-    folds = np.array([next(name for name, fold in study.folds.items() if d in fold) for d in dishes])
+    folds = np.array(
+        [next(name for name, fold in study.folds.items() if d in fold) for d in dishes]
+    )
     results: list[tuple[str, str, Floats, Floats | None]] = []
     for backbone in backbones:
         experiment, dish_only = Experiment(study, backbone), None
@@ -133,14 +137,31 @@ def _cross_validated(study: Study, number: int, backbones: Sequence[str], itemis
     out = io.StringIO()
     lines = csv.writer(out, lineterminator="\n")
     lines.writerow(
-        ["backbone", "method", "seed", "fold", "dish", *MAIN_NUTRIENTS, *(f"true_{n}" for n in MAIN_NUTRIENTS)]
+        [
+            "backbone",
+            "method",
+            "seed",
+            "fold",
+            "dish",
+            *MAIN_NUTRIENTS,
+            *(f"true_{n}" for n in MAIN_NUTRIENTS),
+        ]
     )
     for backbone, name, predictions, _ in results:
         for seed, by_dish in enumerate(predictions.round(2), study.config.seed):
-            for dish, fold, guess, truth in zip(dishes, folds, by_dish, targets.round(2), strict=True):
+            for dish, fold, guess, truth in zip(
+                dishes, folds, by_dish, targets.round(2), strict=True
+            ):
                 lines.writerow([backbone, name, seed, fold, dish.id, *guess, *truth])
     write_atomically(study.folder / "tables" / f"table{number}-predictions.csv", out.getvalue())
-    header = ["Backbone", "Method", *_ERRORS, "SD of kcal over seeds", "kcal less dish-only (95%)", "Paper"]
+    header = [
+        "Backbone",
+        "Method",
+        *_ERRORS,
+        "SD of kcal over seeds",
+        "kcal less dish-only (95%)",
+        "Paper",
+    ]
     return markdown_table(header, rows)
 
 

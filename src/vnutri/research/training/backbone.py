@@ -39,18 +39,27 @@ class Photos:
         def prepare(index: int) -> np.ndarray:
             photo, side_px = Image.open(io.BytesIO(self.jpegs[index])), self.settings.side_px
             if seed is None:
-                return np.asarray(ImageOps.fit(photo, (side_px, side_px), Image.Resampling.BILINEAR))
-            return np.asarray(_augmented(photo, self.settings, np.random.default_rng([*seed, index])))
+                return np.asarray(
+                    ImageOps.fit(photo, (side_px, side_px), Image.Resampling.BILINEAR)
+                )
+            return np.asarray(
+                _augmented(photo, self.settings, np.random.default_rng([*seed, index]))
+            )
 
         with ThreadPoolExecutor(torch.get_num_threads()) as pool:
             return torch.from_numpy(np.stack(list(pool.map(prepare, indices))))
 
 
-def _augmented(photo: Image.Image, settings: BackboneSettings, random: np.random.Generator) -> Image.Image:
+def _augmented(
+    photo: Image.Image, settings: BackboneSettings, random: np.random.Generator
+) -> Image.Image:
     """RandomResizedCrop, HorizontalFlip and ColorJitter."""
     area = random.uniform(*settings.crop_area) * photo.width * photo.height
     aspect = math.exp(random.uniform(math.log(3 / 4), math.log(4 / 3)))
-    width, height = min(photo.width, math.sqrt(area * aspect)), min(photo.height, math.sqrt(area / aspect))
+    width, height = (
+        min(photo.width, math.sqrt(area * aspect)),
+        min(photo.height, math.sqrt(area / aspect)),
+    )
     left, top = random.uniform(0, photo.width - width), random.uniform(0, photo.height - height)
     box = (left, top, left + width, top + height)
     photo = photo.resize((settings.side_px, settings.side_px), Image.Resampling.BILINEAR, box)
@@ -68,7 +77,9 @@ def _middle_picture(path: Path) -> bytes:
         return {"jpeg": np.frombuffer(to_jpeg(frame.picture(_KEPT_SIDE_PX), quality=95), np.uint8)}
 
     is_video = path.suffix != ".png"
-    return Footage([path], None, None, is_video, Quiet()).stage("middle", work_out)["jpeg"].tobytes()
+    return (
+        Footage([path], None, None, is_video, Quiet()).stage("middle", work_out)["jpeg"].tobytes()
+    )
 
 
 def _pictures(plates: list[Plate], progress: Progress) -> tuple[list[bytes], Tensor]:
@@ -99,12 +110,21 @@ def train_backbone(study: Study, name: str, nutrition5k: Path) -> None:
     is_held = shuffled[groups] < max(1, round(settings.held_out_share * len(shuffled)))
     if is_held.all():
         raise InputError(f"{nutrition5k}: too few training dishes to hold some out")
-    splits = [[p for p, held in zip(plates, is_held, strict=True) if held == wanted] for wanted in (0, 1)]
+    splits = [
+        [p for p, held in zip(plates, is_held, strict=True) if held == wanted] for wanted in (0, 1)
+    ]
     with processes().leader_first():
-        sets = [_pictures(part, study.progress) for part in (*splits, read_plates(nutrition5k, "test"))]
+        sets = [
+            _pictures(part, study.progress) for part in (*splits, read_plates(nutrition5k, "test"))
+        ]
         torch.manual_seed(config.seed)
         network = new_backbone(
-            start.family, start.start, settings.side_px, settings.dropout, study.progress, start.size_mb
+            start.family,
+            start.start,
+            settings.side_px,
+            settings.dropout,
+            study.progress,
+            start.size_mb,
         )
     mean, std = sets[0][1].mean(0), sets[0][1].std(0).clamp(min=1e-6)
     training, held_out, test = (Photos(jpegs, (y - mean) / std, settings) for jpegs, y in sets)
@@ -125,6 +145,11 @@ def train_backbone(study: Study, name: str, nutrition5k: Path) -> None:
             "constant_mae": (test.targets.abs().mean(0) * std).tolist(),
         }
         scale = {"target_mean": mean.tolist(), "target_std": std.tolist()}
-        save_network(folder, "backbone", network, network.facts() | scale | results | {"trained_with": record})
+        save_network(
+            folder,
+            "backbone",
+            network,
+            network.facts() | scale | results | {"trained_with": record},
+        )
         finish(folder)
     processes().wait()

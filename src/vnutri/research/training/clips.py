@@ -74,7 +74,9 @@ def _environment(folder: Path) -> lmdb.Environment:
 class ClipSet:
     """Clips as training examples. Each is cut once, and stored as one JPEG strip of its frames."""
 
-    def __init__(self, folder: Path, clips: list[Clip], settings: SelectorSettings, progress: Progress) -> None:
+    def __init__(
+        self, folder: Path, clips: list[Clip], settings: SelectorSettings, progress: Progress
+    ) -> None:
         self.targets = torch.tensor([clip.is_positive for clip in clips], dtype=torch.long)
         self._store, self._settings = _environment(folder.resolve()), settings
         self._store.set_mapsize(0)  # Takes up the size that another process may have grown it to.
@@ -92,9 +94,14 @@ class ClipSet:
     def _cut(self, cook: Cook, starts_s: dict[bytes, float]) -> None:
         frames, side_px = self._settings.frames, self._settings.side_px
         for key, start_s in starts_s.items():
-            cook.start_s, cook.end_s = start_s, min(start_s + self._settings.clip_s, cook.parts[0].video.duration_s)
+            cook.start_s, cook.end_s = (
+                start_s,
+                min(start_s + self._settings.clip_s, cook.parts[0].video.duration_s),
+            )
             ticks = cook.at_rate(frames / cook.duration_s, lambda frame: frame.square(side_px))
-            strip = to_jpeg(Image.fromarray(np.concatenate([pixels for _, pixels in ticks])), quality=92)
+            strip = to_jpeg(
+                Image.fromarray(np.concatenate([pixels for _, pixels in ticks])), quality=92
+            )
             info = self._store.info()
             used = info["last_pgno"] * self._store.stat()["psize"]
             if used + _GROWTH_BYTES // 2 > info["map_size"]:
@@ -107,6 +114,12 @@ class ClipSet:
         with self._store.begin() as reading:
             for index in indices:
                 strip = np.asarray(Image.open(io.BytesIO(reading.get(self._keys[index]) or b"")))
-                is_flipped = seed is not None and np.random.default_rng([*seed, index]).random() < 0.5
-                clips.append(np.stack(np.split(strip[:, ::-1] if is_flipped else strip, self._settings.frames)))
+                is_flipped = (
+                    seed is not None and np.random.default_rng([*seed, index]).random() < 0.5
+                )
+                clips.append(
+                    np.stack(
+                        np.split(strip[:, ::-1] if is_flipped else strip, self._settings.frames)
+                    )
+                )
         return normalise_clips(torch.from_numpy(np.stack(clips)))

@@ -35,12 +35,19 @@ class Method:
     """Use the benchmark's final frame, not the selector's. The strategy `gt` always does."""
 
 
-def fit_head(inputs: Inputs, targets: Floats, method: Method, settings: HeadSettings, seed: int) -> Head:
+def fit_head(
+    inputs: Inputs, targets: Floats, method: Method, settings: HeadSettings, seed: int
+) -> Head:
     torch.manual_seed(seed)
     pooling = "none" if method.strategy == "dish-only" else method.pooling
     head = Head(
         HeadShape(
-            len(inputs[0][0]), pooling, method.fusion, settings.hidden, settings.attention_hidden, settings.dropout
+            len(inputs[0][0]),
+            pooling,
+            method.fusion,
+            settings.hidden,
+            settings.attention_hidden,
+            settings.dropout,
         )
     )
     values = torch.tensor(targets, dtype=torch.float32)
@@ -50,7 +57,7 @@ def fit_head(inputs: Inputs, targets: Floats, method: Method, settings: HeadSett
     for _ in range(settings.epochs):
         for batch in torch.randperm(len(inputs)).split(settings.batch_size):
             outputs = head(dishes[batch], [inputs[i][1] for i in batch])
-            functional.smooth_l1_loss(outputs, scaled[batch]).backward()  # type: ignore[no-untyped-call]
+            functional.smooth_l1_loss(outputs, scaled[batch]).backward()
             optimiser.step()
             optimiser.zero_grad()
     return head.eval()
@@ -69,7 +76,9 @@ class Experiment:
         stored, features = open_backbone(self.study.backbone_dir(self.backbone)), []
         for dish in self.dishes:
             features.append(embed_footage(self.study.footage(dish), stored))
-            self.study.progress.update(f"Encoding with {self.backbone}", len(features), len(self.dishes))
+            self.study.progress.update(
+                f"Encoding with {self.backbone}", len(features), len(self.dishes)
+            )
         return features
 
     @cached_property
@@ -85,7 +94,9 @@ class Experiment:
             selectors, scores = fold_selectors(self.study, fold), []
             for dish, features in zip(self.dishes, self.features, strict=True):
                 scores.append(features.aligned(select(self.study.footage(dish), selectors)))
-                self.study.progress.update(f"Selecting for fold {fold}", len(scores), len(self.dishes))
+                self.study.progress.update(
+                    f"Selecting for fold {fold}", len(scores), len(self.dishes)
+                )
             self._scores[fold] = scores
         return self._scores[fold]
 
@@ -109,11 +120,18 @@ class Experiment:
         predictions = np.zeros((config.head.seeds, *self.targets.shape))
         for repeat, seed in enumerate(range(config.seed, config.seed + config.head.seeds)):
             for fold, tested in self.study.folds.items():
-                inputs, is_test = self.inputs(method, fold, seed), np.array([d in tested for d in self.dishes])
-                training, test = ([inputs[i] for i in np.flatnonzero(m)] for m in (~is_test, is_test))
+                inputs, is_test = (
+                    self.inputs(method, fold, seed),
+                    np.array([d in tested for d in self.dishes]),
+                )
+                training, test = (
+                    [inputs[i] for i in np.flatnonzero(m)] for m in (~is_test, is_test)
+                )
                 head = fit_head(training, self.targets[~is_test], method, config.head, seed)
                 finals, process = zip(*test, strict=True)
-                predictions[repeat, is_test] = head.predict(torch.stack(finals), list(process)).numpy()
+                predictions[repeat, is_test] = head.predict(
+                    torch.stack(finals), list(process)
+                ).numpy()
         return predictions
 
 
@@ -122,8 +140,13 @@ def fold_selectors(study: Study, fold: str) -> dict[str, Path] | None:
         return None
     folders = {task: study.selector_dir(task, fold) for task in TASKS}
     for folder in folders.values():
-        if leaked := study.test_videos(fold) & set(open_selector(folder).facts["trained_with"]["videos"]):
-            raise InputError(f"{folder}: it was trained on {min(leaked)}, a test video; delete it and train again")
+        if leaked := study.test_videos(fold) & set(
+            open_selector(folder).facts["trained_with"]["videos"]
+        ):
+            raise InputError(
+                f"{folder}: it was trained on {min(leaked)}, a test video; "
+                "delete it and train again"
+            )
     return folders
 
 
@@ -139,7 +162,9 @@ def train_model(study: Study, backbone: str, out: Path) -> Sequence[float]:
     errors = np.abs(experiment.cross_validate(method) - experiment.targets).reshape(-1, 4)
     head = fit_head(inputs, experiment.targets, method, config.head, config.seed)
     parts: dict[str, Stored] = {"backbone": open_backbone(study.backbone_dir(backbone))}
-    parts |= {task: open_selector(folder) for task, folder in (fold_selectors(study, "all") or {}).items()}
+    parts |= {
+        task: open_selector(folder) for task, folder in (fold_selectors(study, "all") or {}).items()
+    }
     for name, part in parts.items():
         for file in ("weights.safetensors", "model.json"):
             write_atomically(out / name / file, (part.folder / file).read_bytes())

@@ -27,7 +27,8 @@ _NO_DECAY = ("cls_token", "pos_embed", "temporal_pos_embedding")
 
 
 class Examples(Protocol):
-    targets: Tensor
+    @property
+    def targets(self) -> Tensor: ...
 
     def inputs(self, indices: list[int], seed: list[int] | None) -> Tensor:
         """With a seed the examples are augmented, in the same way each time for the same seed."""
@@ -60,7 +61,12 @@ def outputs_of(network: nn.Module, examples: Examples, batch_size: int) -> Tenso
 
 
 def fit(
-    task: Task, settings: Training, seed: int, folder: Path, record: dict[str, Any], progress: Progress
+    task: Task,
+    settings: Training,
+    seed: int,
+    folder: Path,
+    record: dict[str, Any],
+    progress: Progress,
 ) -> list[float]:
     """Train, leave the best weights in the network, and return the held-out score of each epoch.
 
@@ -87,18 +93,24 @@ def fit(
                 group["lr"] = learning_rate(epoch + step / steps, settings)
             with mixed_precision(run.device):
                 outputs = wrapped(inputs.to(run.device))
-            task.loss(outputs.float(), task.training.targets[indices].to(run.device)).backward()  # type: ignore[no-untyped-call]
+            task.loss(outputs.float(), task.training.targets[indices].to(run.device)).backward()
             optimiser.step()
             optimiser.zero_grad()
             if run.leads:
-                progress.update(f"Training {folder.name}", epoch + (step + 1) / steps, settings.epochs)
-        score = task.score(outputs_of(network, task.held_out, settings.batch_size), task.held_out.targets)
+                progress.update(
+                    f"Training {folder.name}", epoch + (step + 1) / steps, settings.epochs
+                )
+        score = task.score(
+            outputs_of(network, task.held_out, settings.batch_size), task.held_out.targets
+        )
         if score >= max(history, default=-math.inf) or not best:
             best = {name: t.detach().cpu().clone() for name, t in network.state_dict().items()}
         history.append(score)
         if run.leads:
             _save(folder / _CHECKPOINT, record, history, best, network, optimiser)
-            progress.say(f"{folder.name}, epoch {epoch + 1}: held-out {task.score_name} {abs(score):.3f}")
+            progress.say(
+                f"{folder.name}, epoch {epoch + 1}: held-out {task.score_name} {abs(score):.3f}"
+            )
     network.load_state_dict(best)
     return history
 
@@ -149,8 +161,14 @@ def _save(
     optimiser: torch.optim.AdamW,
 ) -> None:
     parts = {"best": best, "now": network.state_dict(), **optimiser.state_dict()["state"]}
-    tensors = {f"{part}/{name}": t.cpu().contiguous() for part, ts in parts.items() for name, t in ts.items()}
-    write_atomically(path, save(tensors, {"record": json.dumps(record), "history": json.dumps(history)}))
+    tensors = {
+        f"{part}/{name}": t.cpu().contiguous()
+        for part, ts in parts.items()
+        for name, t in ts.items()
+    }
+    write_atomically(
+        path, save(tensors, {"record": json.dumps(record), "history": json.dumps(history)})
+    )
 
 
 def _resume(
@@ -167,7 +185,9 @@ def _resume(
         parts.setdefault(part, {})[name] = tensor.clone()
     network.load_state_dict(parts.pop("now"))
     best = parts.pop("best")
-    optimiser.load_state_dict(optimiser.state_dict() | {"state": {int(k): v for k, v in parts.items()}})
+    optimiser.load_state_dict(
+        optimiser.state_dict() | {"state": {int(k): v for k, v in parts.items()}}
+    )
     return json.loads(notes["history"]), best
 
 

@@ -37,10 +37,14 @@ def label_videos(study: Study, task: str) -> dict[str, Labelled]:
             events = [(add.start_s, adding(add).end_s) for add in adds]
             unsure = [(add.start_s, add.end_s) for add in adds]
         else:
-            finals_s = [min(i.final.time_s, duration_s) for i in instances if i.final.video == video]
+            finals_s = [
+                min(i.final.time_s, duration_s) for i in instances if i.final.video == video
+            ]
             events = [(t - _FINAL_REACH_S, t + _FINAL_REACH_S) for t in finals_s]
             unsure = [(t - _FINAL_UNSURE_S, t + _FINAL_UNSURE_S) for t in finals_s]
-        labelled[video] = Labelled(study.video_path(video), video, duration_s, tuple(events), tuple(unsure))
+        labelled[video] = Labelled(
+            study.video_path(video), video, duration_s, tuple(events), tuple(unsure)
+        )
     return labelled
 
 
@@ -71,11 +75,15 @@ def train_clip_selector(study: Study, task: str, folder: Path) -> Path:
     return _train(study, out, *_split(videos, 0.2, study.config.seed))
 
 
-def _split(videos: list[Labelled], share: float, seed: int) -> tuple[list[Labelled], list[Labelled]]:
+def _split(
+    videos: list[Labelled], share: float, seed: int
+) -> tuple[list[Labelled], list[Labelled]]:
     """Groups with and without events are each shared out, so that both sides have events."""
     eventful = {video.group for video in videos if video.events_s}
     if len(eventful) < 2:
-        raise InputError(f"a selector needs events in more videos than the {len(eventful)} left to train on")
+        raise InputError(
+            f"a selector needs events in more videos than the {len(eventful)} left to train on"
+        )
     held: set[str] = set()
     for groups in (sorted(eventful), sorted({video.group for video in videos} - eventful)):
         count = min(len(groups) - 1, math.ceil(share * len(groups)) or 1)
@@ -97,11 +105,15 @@ def _train(study: Study, folder: Path, videos: list[Labelled], test_videos: list
         return folder
     size = SIZES[settings.size] if isinstance(settings.size, str) else settings.size
     torch.manual_seed(seed)
-    network = VideoMamba(Shape(*size, settings.frames, settings.side_px, classes=2), settings.drop_path)
+    network = VideoMamba(
+        Shape(*size, settings.frames, settings.side_px, classes=2), settings.drop_path
+    )
     with run.leader_first():
         if settings.checkpoint:
             load_official(network, _checkpoint_path(study))
-        training, held_out, test = (ClipSet(study.folder / "clips", c, settings, study.progress) for c in clips)
+        training, held_out, test = (
+            ClipSet(study.folder / "clips", c, settings, study.progress) for c in clips
+        )
     weights = torch.tensor([1.0, settings.positive_weight], device=run.device)
 
     def loss(logits: Tensor, labels: Tensor) -> Tensor:
@@ -117,7 +129,11 @@ def _train(study: Study, folder: Path, videos: list[Labelled], test_videos: list
     test_f1 = f1(outputs_of(network, test, batch_size), test.targets) if clips[2] else None
     if run.leads:
         facts = {"shape": asdict(network.shape), "clip_s": settings.clip_s, "trained_with": record}
-        results = {"best_epoch": best_epoch(history), "held_out_f1": max(history), "test_f1": test_f1}
+        results = {
+            "best_epoch": best_epoch(history),
+            "held_out_f1": max(history),
+            "test_f1": test_f1,
+        }
         save_network(folder, "selector", network, facts | results)
         finish(folder)
     run.wait()
@@ -129,4 +145,6 @@ def _checkpoint_path(study: Study) -> Path:
     name, _, file = checkpoint.partition(":")
     if Path(checkpoint).exists() or not file or "/" not in name:
         return Path(checkpoint)
-    return HubModel(name, (file,), _CHECKPOINT_MB, "Kinetics-400 weights").fetch(study.progress) / file
+    return (
+        HubModel(name, (file,), _CHECKPOINT_MB, "Kinetics-400 weights").fetch(study.progress) / file
+    )
