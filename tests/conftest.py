@@ -1,8 +1,15 @@
 import os
+import shutil
+import sys
 from pathlib import Path
 
 import pytest
 from hypothesis import settings
+from playwright.sync_api import sync_playwright
+
+from vnutri.cli import main
+from vnutri.foods.table import default_table
+from vnutri.research.example import make_example
 
 # Must be set before Triton is first imported. It has no effect on the CPU kernel.
 if not os.path.exists("/dev/nvidia0"):
@@ -31,3 +38,57 @@ def own_cache(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("VNUTRI_CACHE", str(tmp_path_factory.mktemp("cache")))
         yield
+
+
+@pytest.fixture(scope="session")
+def table():
+    return default_table()
+
+
+@pytest.fixture(scope="session")
+def example(tmp_path_factory):
+    path = tmp_path_factory.mktemp("example") / "example.mp4"
+    make_example(path)
+    return path
+
+
+@pytest.fixture(scope="session")
+def goulash(data):
+    return data / "recipe-videos" / "hungarian_goulash.webm"
+
+
+@pytest.fixture
+def run(capfd, monkeypatch):
+    """The command, in this process so that models load once."""
+
+    def run(*arguments, code=0):
+        capfd.readouterr()
+        monkeypatch.setattr(sys, "argv", ["vnutri", *map(str, arguments)])
+        with pytest.raises(SystemExit) as stopped:
+            main()
+        printed = capfd.readouterr()
+        assert stopped.value.code == code, printed.err
+        return printed
+
+    return run
+
+
+@pytest.fixture(scope="session")
+def browser():
+    quiet = ("background-networking", "component-update", "sync", "quic", "gpu")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(
+            executable_path=shutil.which("chromium"), args=[f"--disable-{name}" for name in quiet]
+        )
+
+
+@pytest.fixture
+def page(browser):
+    """Fails the test if the page throws, or asks for anything that is not on this computer."""
+    faults, local = [], ("http://127.0.0.1:", "file:", "data:", "blob:")
+    with browser.new_context() as context:
+        context.set_default_timeout(90_000)
+        context.on("weberror", lambda error: faults.append(error.error))
+        context.on("request", lambda r: r.url.startswith(local) or faults.append(r.url))
+        yield context.new_page()
+    assert not faults

@@ -52,12 +52,14 @@ class _Logged:
     """For a log file: a line now and then."""
 
     def __init__(self) -> None:
-        self._started: dict[str, float] = {}
+        self._stages: dict[str, tuple[float, float]] = {}
         self._last = time.monotonic()
 
     def update(self, stage: str, done: float, total: float | None) -> None:
         now = time.monotonic()
-        spent_s = now - self._started.setdefault(stage, now)
+        started, done_before = self._stages.get(stage, (now, 0.0))
+        started = now if done < done_before else started  # The stage has begun again.
+        self._stages[stage], spent_s = (started, done), now - started
         if now - self._last > _LOG_EVERY_S and total and done and spent_s:
             self._last = now
             left = format_time(max(0.0, spent_s * (total - done) / done))

@@ -107,7 +107,7 @@ def figure(
 @app.command()
 def miniature(
     folder: Annotated[Path, Argument(metavar="DIR", help="A new folder.")],
-    dishes: Annotated[int, Option(min=12, max=1000)] = 40,
+    dishes: Annotated[int, Option(min=12, max=1000)] = 80,
 ) -> None:
     """Generate toy data in the layouts of HD-EPIC and Nutrition5k."""
     from vnutri.research.miniature import make_miniature

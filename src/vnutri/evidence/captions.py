@@ -1,7 +1,9 @@
 """From the lines read on screen to timed text: captions, ingredient cards and pack sizes."""
 
+import math
 import re
 from collections.abc import Sequence
+from itertools import pairwise
 
 from rapidfuzz import fuzz
 
@@ -18,19 +20,25 @@ _PACK_SIZE = re.compile(
 _NOT_FOR_THE_COOK = re.compile(r"@\w|www\.|\.com\b|subscribe|link in")
 # A pack of these usually goes in whole. A bag of flour or a bottle of oil does not.
 _USED_WHOLE = re.compile(r"canned |.*(milk|soup|tofu|passata|pasta sauce|pastry|gnocchi)$")
-_REMEMBERED_S, _NEW_SENTENCE_S = 4.0, 3.0
+# This is as likely to be a scale in mid-pour, unless a name stands with it or follows at once.
+_BARE_WEIGHT = re.compile(r"-?[\d.]+ ?(g|kg|oz|ml)?")
+_REMEMBERED_S, _NEW_SENTENCE_S, _RUNS_ON_S = 4.0, 3.0, 1.5
 
 
 def caption_text(screens: Sequence[tuple[float, list[str]]], table: FoodTable) -> TimedText:
     """Each line once, however long it stays or grows word by word."""
     pieces: list[tuple[float, str]] = []
     last_seen: list[tuple[float, int]] = []
+    screens_with_names: dict[float, bool] = {}
     for time_s, read in screens:
         lines = [line for line in map(tidy, read) if line and not _NOT_FOR_THE_COOK.search(line)]
         if any(map(_NUTRITION_PANEL.search, lines)):
             continue
         if any(map(_PACK_SIZE.search, lines)):
             lines = _pack(lines, table)
+        screens_with_names[time_s] = len(lines) <= 2 and any(
+            _food_in(line, table) for line in lines
+        )
         last_seen = [(seen_s, i) for seen_s, i in last_seen if time_s - seen_s < _REMEMBERED_S]
         for line in lines:
             same = next((i for _, i in reversed(last_seen) if _is_same(line, pieces[i][1])), None)
@@ -40,10 +48,12 @@ def caption_text(screens: Sequence[tuple[float, list[str]]], table: FoodTable) -
             elif len(line) > len(pieces[same][1]):
                 pieces[same] = (pieces[same][0], line)
             last_seen.append((time_s, same))
-    next_times_s = [time_s for time_s, _ in pieces[1:]] + [float("inf")]
     return [
         (time_s, line + " ." * (next_s - time_s > _NEW_SENTENCE_S or _stands_alone(line, table)))
-        for (time_s, line), next_s in zip(pieces, next_times_s, strict=False)
+        for (time_s, line), (next_s, next_line) in pairwise([*pieces, (math.inf, "")])
+        if not _BARE_WEIGHT.fullmatch(line)
+        or (next_s - time_s < _RUNS_ON_S and next_line[0].isalpha())
+        or screens_with_names.get(time_s)
     ]
 
 

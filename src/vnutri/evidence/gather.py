@@ -8,13 +8,12 @@ from vnutri.evidence.captions import caption_text
 from vnutri.evidence.observation import Observation
 from vnutri.evidence.scale import weighed_ingredients
 from vnutri.evidence.sight import name_dish, see_ingredients
-from vnutri.evidence.talk import understand
+from vnutri.evidence.talk import NAMED_DISH_CHANCE, understand
 from vnutri.foods.table import FoodTable
 from vnutri.foods.typical import Floats, typical
 from vnutri.footage import Footage
 
 AMOUNT_SOURCES = ("speech", "caption", "scale")
-_NAMED_DISH_CHANCE = 0.3
 
 
 @dataclass(frozen=True)
@@ -40,9 +39,9 @@ def gather(
     dish_chances = name_dish(footage.scan, final_weights)
     if dish := speech.dish or captions.dish:
         dish_chances = {
-            name: round(p * (1 - _NAMED_DISH_CHANCE), 4) for name, p in dish_chances.items()
+            name: round(p * (1 - NAMED_DISH_CHANCE), 4) for name, p in dish_chances.items()
         }
-        dish_chances[dish] = round(dish_chances.get(dish, 0) + _NAMED_DISH_CHANCE, 4)
+        dish_chances[dish] = round(dish_chances.get(dish, 0) + NAMED_DISH_CHANCE, 4)
     seen = see_ingredients(footage.scan, dish_chances, table, named)
 
     chances = typical().dish_chances({o.food: o.confidence for o in (*seen, *named)}, dish_chances)

@@ -19,6 +19,8 @@ from vnutri.foods.typical import families, typical
 from vnutri.foods.words import find_names, words
 
 TimedText = Sequence[tuple[float, str]]
+NAMED_DISH_CHANCE = 0.7
+"""That the dish which is named most is the one being made."""
 _SPOKEN_SPREAD = 0.1
 _SAME_AMOUNT = 0.12
 _MOST_PIECES = 80  # Speech without full stops is cut into sentences of this many pieces.
@@ -86,7 +88,7 @@ def _dish(text: str, table: FoodTable) -> str | None:
 def _plausible(observations: list[Observation], dish: str | None) -> list[Observation]:
     """Talk wanders, so a food without an amount must also suit the dish."""
     chances = typical().dish_chances(
-        {o.food: 0.7 for o in observations}, {dish: 0.7} if dish else {}
+        {o.food: 0.7 for o in observations}, {dish: NAMED_DISH_CHANCE} if dish else {}
     )
     usual = chances @ typical().presence
     minces = " ".join(

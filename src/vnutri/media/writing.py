@@ -10,10 +10,13 @@ from PIL import Image
 from vnutri.files import write_atomically
 
 
-def write_video(path: Path, pictures: Iterable[Image.Image], per_s: int, **options: str) -> None:
+def write_video(
+    path: Path, pictures: Iterable[Image.Image], per_s: int, title: str = "", **options: str
+) -> None:
     """H.264, in the container that the suffix names. `options` go to the encoder."""
     out = io.BytesIO()
     with av.open(out, "w", format=path.suffix.removeprefix(".")) as container:
+        container.metadata["title"] = title
         stream = container.add_stream("libx264", per_s, {"preset": "veryfast", **options})
         assert isinstance(stream, av.VideoStream)
         for number, picture in enumerate(pictures):

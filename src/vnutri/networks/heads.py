@@ -32,7 +32,9 @@ class Head(nn.Module):
         width, hidden, branches = shape.width, shape.hidden, 1 if shape.pooling == "none" else 2
         if shape.pooling == "attention":
             inner = shape.attention_hidden
-            self.attention = nn.Sequential(nn.Linear(width, inner), nn.Tanh(), nn.Linear(inner, 1))
+            score = nn.Linear(inner, 1)
+            nn.init.zeros_(score.weight)  # Attention starts as the mean, and learns from there.
+            self.attention = nn.Sequential(nn.Linear(width, inner), nn.Tanh(), score)
         if shape.fusion == "gated":
             self.project = nn.ModuleList(
                 nn.Linear(width, hidden, bias=False) for _ in range(branches)

@@ -1,5 +1,6 @@
 """A short drawn video of an omelette, with captions and a kitchen scale, to try vnutri on."""
 
+import contextlib
 import math
 from collections.abc import Iterator
 from pathlib import Path
@@ -7,7 +8,8 @@ from pathlib import Path
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
-from vnutri.errors import InputError
+from vnutri.errors import InputError, MediaError
+from vnutri.media.container import open_container
 from vnutri.media.writing import write_video
 from vnutri.research.displays import scale_picture
 
@@ -23,12 +25,20 @@ _SCENES = (
     (3, "plate", "1 tbsp chopped chives"),
 )
 _CHEDDAR_G = 60
+_LABEL = "Generated example, not real footage"
 
 
 def make_example(path: Path) -> None:
-    if path.exists() or path.suffix.lower() != ".mp4":
+    """It replaces an earlier example, but no other file."""
+    if path.suffix.lower() != ".mp4" or (path.exists() and not _is_example(path)):
         raise InputError(f"{path}: name a new file that ends in .mp4")
-    write_video(path, _pictures(), _PER_S, g=str(_PER_S))
+    write_video(path, _pictures(), _PER_S, title=_LABEL, g=str(_PER_S))
+
+
+def _is_example(path: Path) -> bool:
+    with contextlib.suppress(MediaError, OSError), open_container(path) as container:
+        return container.metadata.get("title") == _LABEL
+    return False
 
 
 def _pictures() -> Iterator[Image.Image]:
@@ -40,7 +50,7 @@ def _pictures() -> Iterator[Image.Image]:
             draw.text((320, 450), caption, "white", ImageFont.load_default(30), "mm")
             draw.text(
                 (10, 8),
-                "Generated example, not real footage",
+                _LABEL,
                 "#4a3519",
                 ImageFont.load_default(16),
             )

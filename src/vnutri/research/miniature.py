@@ -17,7 +17,7 @@ from vnutri.errors import InputError
 from vnutri.files import write_atomically
 from vnutri.media.writing import write_video
 
-_SIDE_PX, _PER_S, _ADD_S, _FINAL_S = 64, 4, 2, 4
+_SIDE_PX, _PER_S, _ADD_S, _FINAL_S = 64, 4, 3, 4
 # Colour, most grams, and protein, fat and carbohydrate per gram.
 _FOODS = {
     "rice": ((90, 200, 90), 150, (0.07, 0.01, 0.8)),
@@ -30,7 +30,7 @@ _PLACES = ((20, 20), (44, 20), (20, 44), (44, 44))
 Grams = dict[str, float]
 
 
-def make_miniature(folder: Path, dishes: int = 40, seed: int = 0) -> None:
+def make_miniature(folder: Path, dishes: int, seed: int = 0) -> None:
     if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
         raise InputError(f"{folder}: already holds files; name a new folder")
     random = np.random.default_rng(seed)

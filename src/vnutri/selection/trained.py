@@ -34,10 +34,13 @@ def sliding_clips(cook: Cook, shape: Shape, clip_s: float) -> Iterator[tuple[flo
     for count, tick in enumerate(cook.at_rate(per_s, lambda f: f.square(shape.side_px)), start=1):
         window.append(tick)
         if count >= shape.frames and (count - shape.frames) % stride == 0:
-            yield window[shape.frames // 2][0], np.stack([pixels for _, pixels in window])
+            yield (window[0][0] + window[-1][0]) / 2, np.stack([pixels for _, pixels in window])
     if count < shape.frames:
         frames = [pixels for _, pixels in window]
-        yield window[count // 2][0], np.stack(frames + frames[-1:] * (shape.frames - count))
+        yield (
+            (window[0][0] + window[-1][0]) / 2,
+            np.stack(frames + frames[-1:] * (shape.frames - count)),
+        )
 
 
 @torch.inference_mode()

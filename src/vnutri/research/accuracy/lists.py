@@ -6,7 +6,7 @@ import numpy as np
 
 from vnutri.estimation.findings import Corrections, Edit, Findings
 from vnutri.estimation.itemise import itemise
-from vnutri.evidence.talk import understand
+from vnutri.evidence.talk import NAMED_DISH_CHANCE, understand
 from vnutri.foods.table import default_table
 from vnutri.foods.weights import Amount
 from vnutri.pipeline import estimate_recipe
@@ -23,7 +23,6 @@ from vnutri.research.hd_epic import read_captures
 from vnutri.research.statistics import f1, median
 
 _ANSWERS = (1, 2, 3, 5)
-_NAMED_DISH_CHANCE = 0.7
 
 
 def measure_hd_epic(bench: Bench) -> Iterator[Result]:
@@ -62,7 +61,7 @@ def measure_transcripts(bench: Bench) -> Iterator[Result]:
     for record in bench.records("transcripts.jsonl"):
         lines = [(float(i), line) for i, line in enumerate(record["transcript"].splitlines())]
         told = understand(lines, "speech", default_table())
-        chances = {told.dish: _NAMED_DISH_CHANCE} if told.dish else {}
+        chances = {told.dish: NAMED_DISH_CHANCE} if told.dish else {}
         heard = itemise(Findings("edited", told.observations, chances, servings=told.servings))
         listed = estimate_recipe(record["ingredients"], title=record["dish"])
         scores.append(

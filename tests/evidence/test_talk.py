@@ -1,0 +1,59 @@
+import pytest
+
+from vnutri.evidence.captions import caption_text
+from vnutri.evidence.talk import understand
+
+
+def grams(told):
+    found = {}
+    for seen in told.observations:
+        amount = seen.amount.grams if seen.amount else 0
+        found[seen.food.family] = found.get(seen.food.family, 0) + amount
+    return found
+
+
+@pytest.mark.parametrize(
+    ("said", "expected"),
+    [
+        ("Here I have a little over two pounds of cubed beef chuck.", {"beef": 907}),
+        ("Add a couple of tablespoons of butter.", {"butter": 28}),
+        ("Add 100 grams of sugar. Now stir in the 100 grams of sugar.", {"sugar": 100}),
+        ("Add a tablespoon of oil. Add another tablespoon of oil.", {"oil": 27}),
+        ("Brown 500 grams of beef. Take it out. Return the beef to the pot.", {"beef": 500}),
+        ("Add 200 grams of pasta. Onions don't belong in this.", {"pasta": 200}),
+        ("Take 300 grams of pork, or chicken breast.", {"pork": 300}),
+        ("Bake at 350 degrees for 20 minutes, then add butter.", {"butter": 0}),
+        ("Add the butter, about 50 grams.", {"butter": 50}),
+        ("Thanks for watching, and see you in two weeks.", {}),
+    ],
+)
+def test_running_talk(table, said, expected):
+    words = list(enumerate(said.split()))
+    assert grams(understand(words, "speech", table)) == pytest.approx(expected, abs=1)
+
+
+def test_what_is_ruled_out_thrown_away_and_served(table):
+    said = "No cream here. Pour in two cups of oil to deep fry. This serves four."
+    told = understand([(0, said)], "speech", table)
+    assert (told.ruled_out, told.servings) == ((table["cream"].family,), 4)
+    assert [seen.role for seen in told.observations] == ["frying"]
+
+
+@pytest.mark.parametrize(
+    ("screens", "expected"),
+    [
+        ([(0, ["200 g"]), (0.5, ["200 g flour"]), (1, ["200 g flour"])], {"flour": 200}),
+        ([(0, ["add 2 cups"]), (0.6, ["of sugar"])], {"sugar": 400}),
+        (
+            [(0, ["Ingredients", "50 g butter", "100 g sugar", "2 eggs"])],
+            {"butter": 50, "sugar": 100, "egg": 100},
+        ),
+        ([(0, ["Ground Beef", "NET WT 1 lb (454 g)"])], {"minced meat": 454}),
+        ([(0, ["Nutrition per 100 g", "sugar 12 g", "salt 1 g"])], {}),
+        ([(0, ["60g"]), (1, ["20 g butter"])], {"butter": 20}),
+        ([(0, ["Grate the cheddar"]), (2.4, ["30g"]), (3.6, ["60g"])], {"cheese": 0}),
+    ],
+)
+def test_text_on_screen(table, screens, expected):
+    told = understand(caption_text(screens, table), "caption", table)
+    assert grams(told) == pytest.approx(expected, abs=1)

@@ -1,0 +1,65 @@
+import pytest
+
+from vnutri import VNutriError, estimate_recipe
+from vnutri.foods.dishes import dish_in_title, dishes
+from vnutri.foods.own import load_table
+from vnutri.foods.typical import families, food_rows, typical
+
+
+def test_every_food_names_its_source_and_is_possible(table):
+    assert sum(food.visible for food in table.foods.values()) >= 500
+    for food in table.foods.values():
+        kcal, *macros = food.per_100g[:4]
+        assert food.source.startswith("USDA SR28 ")
+        assert 0 <= kcal <= 902 and sum(macros) <= 101, food.name
+
+
+def test_typical_amounts_were_built_for_this_table():
+    assert typical().presence.shape == (len(dishes()), len(families()))
+    assert len(typical().log_grams) == len(food_rows())
+
+
+def test_flour_in_a_cake_is_not_flour_in_a_sauce():
+    cake, sauce = (
+        estimate_recipe(["flour", "butter", "milk"], title=title).ingredients[0].grams.value
+        for title in ("cake", "white sauce")
+    )
+    assert cake > 3 * sauce
+
+
+def test_a_title_names_its_dish_and_not_the_side():
+    assert dish_in_title("Lamb curry with rice salad") == dish_in_title("lamb curry") is not None
+
+
+@pytest.mark.parametrize(
+    ("text", "encoding"),
+    [
+        ("name,kcal,protein_g,fat_g,carbs_g\nskýr mix,62.5,11,0.2,4\n", "utf-8"),
+        (
+            "My foods\r\n\r\nName;KCAL;Protein (g);Fat;Carbs\r\nSkýr mix;62,5;11;0,2;4\r\n;;;;",
+            "cp1252",
+        ),
+        ("carbs_g\tname\tkcal\tprotein_g\tfat_g\n4\tskýr mix\t62.5\t11\t0.2\n", "utf-16"),
+    ],
+)
+def test_own_foods_as_spreadsheets_save_them(tmp_path, text, encoding):
+    (tmp_path / "own.csv").write_bytes(text.encode(encoding))
+    total = estimate_recipe(["200 g skýr mix"], foods=tmp_path / "own.csv").total
+    assert total["kcal"].value == pytest.approx(125)
+    assert total["fibre_g"] is None
+
+
+@pytest.mark.parametrize(
+    ("row", "cause"),
+    [
+        ("bar,2000,1,1,1", "impossible"),
+        ("bar,,1,1,1", "kcal is empty"),
+        ("bar,-3,1,1,1", "not a plain number"),
+        ('bar,"1,234",1,1,1', "ambiguous"),
+        ("bar,62,5,1,1,1", "more cells"),
+    ],
+)
+def test_a_bad_own_food_names_its_line(tmp_path, row, cause):
+    (tmp_path / "own.csv").write_text(f"name,kcal,protein_g,fat_g,carbs_g\n{row}\n")
+    with pytest.raises(VNutriError, match=rf"own\.csv, line 2: .*{cause}"):
+        load_table(tmp_path / "own.csv")

@@ -1,0 +1,25 @@
+import numpy as np
+import torch
+from transformers import SiglipVisionModel
+
+from vnutri.media.cook import Cook
+from vnutri.networks.hub import SIGLIP
+from vnutri.networks.prompts import prompts, texts_digest
+from vnutri.networks.siglip import embed_images, load_image_tower
+
+
+@torch.inference_mode()
+def test_the_tower_matches_the_reference_implementation(example):
+    pictures = [frame.square(224) for frame in Cook([example]).frames([1, 11])]
+    pixels = torch.from_numpy(np.stack(pictures)).permute(0, 3, 1, 2) / 127.5 - 1
+    expected = SiglipVisionModel.from_pretrained(SIGLIP.name)(pixels).pooler_output
+
+    exact = load_image_tower(torch.device("cpu"), torch.float32)(pixels)[:, 0]
+    tuned = torch.from_numpy(embed_images(pictures)[:, 0])
+
+    torch.testing.assert_close(exact, expected, rtol=0, atol=1e-3)
+    assert torch.cosine_similarity(tuned, expected).min() > 0.995
+
+
+def test_the_shipped_embeddings_are_of_the_present_prompts():
+    assert prompts().digest == texts_digest(), "run scripts/build_prompts.py"

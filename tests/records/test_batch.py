@@ -1,0 +1,88 @@
+import csv
+import shutil
+import subprocess
+import sys
+import time
+
+import pytest
+
+from vnutri import VNutriError
+from vnutri.records.jobs import read_jobs
+
+
+def table_of(path):
+    return list(csv.DictReader(path.read_text().splitlines()))
+
+
+@pytest.fixture
+def manifest(tmp_path, example):
+    shutil.copy(example, tmp_path)
+    lines = [f"p{n};example.mp4;0:0{n};0:18;2" for n in (0, 8, 9)]
+    (tmp_path / "list.csv").write_text("\n".join(["Participant;Files;From;To;Servings", *lines]))
+    return tmp_path / "list.csv"
+
+
+def test_a_folder_joins_chapters_and_carries_on_past_bad_files(run, data, example, tmp_path):
+    (source := tmp_path / "study" / "p1").mkdir(parents=True)
+    for path in (
+        example,
+        *(data / "awkward-media").glob("GX*"),
+        data / "awkward-media" / "nomoov.mp4",
+    ):
+        shutil.copy(path, source)
+    printed = run("batch", source.parent, "--out", tmp_path / "out", code=1)
+
+    assert "nomoov.mp4" in printed.err
+    assert [row["dish"] for row in table_of(tmp_path / "out" / "failures.csv")] == ["p1-nomoov"]
+    summary = table_of(tmp_path / "out" / "summary.csv")
+    assert [(r["participant"], r["duration_s"]) for r in summary] == [("p1", "18.0"), ("p1", "4.0")]
+
+
+def test_agreement_with_weighed_records(run, manifest, tmp_path):
+    run("batch", manifest, "--out", out := tmp_path / "out")
+    summary = table_of(out / "summary.csv")
+    lines = [
+        f"{r['dish']},{float(r['total_kcal']) + gap}"
+        for r, gap in zip(summary, (30, -60, 0), strict=True)
+    ]
+    (tmp_path / "weighed.csv").write_text("\n".join(["dish,kcal", *lines, "other,500"]))
+
+    printed = run("batch", manifest, "--out", out, "--weighed", tmp_path / "weighed.csv")
+
+    assert "MAE 30.0, bias +10.0 over 3" in printed.out and "not compared: other" in printed.out
+    assert (out / "bland-altman.png").read_bytes().startswith(b"\x89PNG")
+
+
+def test_a_killed_batch_ends_as_an_undisturbed_one(run, manifest, tmp_path):
+    out = tmp_path / "killed"
+    with subprocess.Popen(
+        [sys.executable, "-m", "vnutri", "batch", manifest, "--out", out, "--no-cache"]
+    ) as batch:
+        while not (done := list(out.glob(".done/*.json"))):
+            assert batch.poll() is None
+            time.sleep(0.02)
+        batch.kill()
+    first = out / done[0].name
+    written_ns = first.stat().st_mtime_ns
+    assert not (out / "summary.csv").exists()
+
+    for folder in (out, tmp_path / "calm"):
+        run("batch", manifest, "--out", folder)
+
+    assert first.stat().st_mtime_ns == written_ns
+    assert table_of(out / "summary.csv") == table_of(tmp_path / "calm" / "summary.csv")
+
+
+def test_ray_gives_the_same_results(run, manifest, tmp_path):
+    run("batch", manifest, "--out", tmp_path / "one")
+    command = ["batch", manifest, "--out", tmp_path / "ray", "--ray", "local", "--no-cache"]
+    subprocess.run([sys.executable, "-m", "vnutri", *command], check=True)
+    assert table_of(tmp_path / "ray" / "summary.csv") == table_of(tmp_path / "one" / "summary.csv")
+
+
+def test_names_stay_in_the_folder_and_never_collide(tmp_path):
+    (path := tmp_path / "list.csv").write_text("dish,files\n../../up,a.mp4\n")
+    assert read_jobs(path, tmp_path)[0].name == "up"
+    path.write_text("dish,files\nSoup,a.mp4\nsoup,b.mp4\n")
+    with pytest.raises(VNutriError, match="both be saved"):
+        read_jobs(path, tmp_path)

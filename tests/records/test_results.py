@@ -1,0 +1,82 @@
+import json
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+from vnutri import VNutriError, estimate_recipe, load_result
+from vnutri.records import changes
+from vnutri.records.results import Record, StaleError, save_result
+
+
+@pytest.fixture
+def record(tmp_path):
+    save_result(estimate_recipe(["200 g pasta", "olive oil", "2 eggs"]), tmp_path / "a.json")
+    return Record(tmp_path / "a.json")
+
+
+def grams(record):
+    return {row.name: round(row.grams.value) for row in load_result(record.path).ingredients}
+
+
+def test_a_result_opens_as_it_was_saved(record):
+    assert load_result(record.path).to_dict() == json.loads(record.path.read_text())
+
+
+def test_corrections_are_kept_apart_and_survive_a_new_run(record, table):
+    found = record.path.read_bytes()
+    record.correct(changes.set_amount(record.estimate(), "olive oil", "2 tbsp", table))
+    record.correct(changes.set_status(record.estimate(), "egg", "removed", table))
+    record.correct(changes.add_line(record.estimate(), "50 g parmesan", table))
+    assert record.path.read_bytes() == found
+    assert grams(record) == {"pasta": 200, "olive oil": 27, "parmesan": 50}
+
+    save_result(estimate_recipe(["300 g pasta", "2 eggs"]), record.path)
+    assert grams(record) == {"pasta": 300, "olive oil": 27, "parmesan": 50}
+
+
+def test_writers_at_the_same_time_lose_nothing(record, table):
+    steps = [
+        changes.add_line(record.estimate(), f"5 g {n}", table)
+        for n in "salt rice milk kale".split()
+    ]
+    with ThreadPoolExecutor(4) as pool:
+        list(pool.map(record.correct, steps))
+    assert len(grams(record)) == 7
+
+
+def test_undo_does_not_take_back_what_another_tab_did(record, table):
+    for amount in ("100 g", "150 g"):
+        record.correct(changes.set_amount(record.estimate(), "pasta", amount, table))
+    with pytest.raises(StaleError):
+        record.undo(steps_seen=1)
+    record.undo(steps_seen=2)
+    assert grams(record)["pasta"] == 100
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"), [("3 large", 150), ("120", 120), ("0", 0), ("0,1 kg", 100)]
+)
+def test_amounts_in_everyday_units(table, text, expected):
+    assert changes.read_amount(text, table["egg"]).grams == pytest.approx(expected, abs=1)
+
+
+@pytest.mark.parametrize("text", ["3", "-5 g", "lots", "2 furlongs", "9999999 kg"])
+def test_an_unclear_amount_is_refused(table, text):
+    with pytest.raises(VNutriError):
+        changes.read_amount(text, table["egg"])
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("{", "not a file of corrections"),
+        ('{"format": 7}', "format 7"),
+        ('{"format": 1}', "damaged"),
+    ],
+)
+def test_unreadable_corrections_are_never_written_over(record, table, text, cause):
+    step = changes.add_line(record.estimate(), "salt", table)
+    record.corrections_path.write_text(text)
+    with pytest.raises(VNutriError, match=cause):
+        record.correct(step)
+    assert record.corrections_path.read_text() == text

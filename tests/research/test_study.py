@@ -1,0 +1,124 @@
+"""The whole study on the generated miniature. It proves the plumbing, and nothing about food."""
+
+import csv
+import json
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+import torch
+from safetensors.torch import load_file
+
+from vnutri.progress import Quiet
+from vnutri.research.benchmark import build_benchmark
+from vnutri.research.config import CONFIGS_DIR, load_config
+from vnutri.research.miniature import make_miniature
+from vnutri.research.study import Study
+from vnutri.research.training.backbone import train_backbone
+from vnutri.research.training.selector import train_fold_selector
+
+
+@pytest.fixture(scope="module")
+def toy(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("study")
+    make_miniature(folder / "data", 64)
+    settings = (CONFIGS_DIR / "miniature.toml").read_text().replace("[8, 20]", "[8]")
+    (folder / "small.toml").write_text(f"folds = 3\n{settings}seeds = 1\n")
+    return folder
+
+
+@pytest.fixture(scope="module")
+def study(toy):
+    study = Study(toy / "work", load_config(str(toy / "small.toml")), Quiet())
+    study.save_benchmark(build_benchmark(toy / "data" / "hd-epic"))
+    train_backbone(study, "toy", toy / "data" / "nutrition5k")
+    for fold in (*study.folds, "all"):
+        for task in ("addition", "final"):
+            train_fold_selector(study, task, fold)
+    return study
+
+
+@pytest.fixture
+def options(toy, study):
+    return "--work", study.folder, "--config", toy / "small.toml"
+
+
+def facts(folder):
+    return json.loads((folder / "model.json").read_text())
+
+
+def test_process_frames_beat_the_dish_and_predicted_ones_beat_random(run, study, options):
+    assert "64 dishes" in run("benchmark", "embed", *options).out
+    run("benchmark", "table", 4, "--no-itemised", *options)
+    errors = {}
+    for row in csv.DictReader(
+        (study.folder / "tables" / "table4-predictions.csv").read_text().splitlines()
+    ):
+        errors.setdefault(row["method"], []).append(
+            abs(float(row["kcal"]) - float(row["true_kcal"]))
+        )
+    mae = {method: np.mean(values) for method, values in errors.items()}
+    assert max(mae["gt"], mae["pred-8"]) < 0.85 * min(mae["dish-only"], mae["rand-8"]), mae
+
+
+@pytest.mark.parametrize(
+    ("number", "row"),
+    [(1, "| 64 | 52 |"), (2, "| toy |"), (3, "mean pooling"), (5, "concat, pred-8")],
+)
+def test_the_other_tables(run, options, number, row):
+    assert row in run("benchmark", "table", number, "--no-itemised", *options).out
+
+
+@pytest.mark.parametrize("number", [3, 4])
+def test_figures(run, study, options, number):
+    run("benchmark", "figure", number, "--backbone", "toy", *options)
+    assert (study.folder / "tables" / f"figure{number}.png").read_bytes().startswith(b"\x89PNG")
+
+
+def test_no_selector_trains_on_a_video_of_its_fold(study):
+    for fold in study.folds:
+        trained = facts(study.selector_dir("addition", fold))
+        assert study.test_videos(fold).isdisjoint(trained["trained_with"]["videos"])
+        assert trained["test_f1"] > 0.9
+
+
+def test_a_trained_model_estimates_a_video(run, study, options, tmp_path):
+    run("train", "model", tmp_path / "model", "--backbone", "toy", *options)
+    dish = study.benchmark.dishes[2]
+    printed = run(
+        "estimate", study.video_path(dish.videos[0]), "--model", tmp_path / "model", "--json"
+    )
+    result = json.loads(printed.out)
+    assert result["estimator"] == "learned"
+    assert result["total"]["kcal"]["value"] == pytest.approx(dish.nutrients[0], rel=0.35)
+    assert {path.suffix for path in (tmp_path / "model").rglob("*.*")} == {".json", ".safetensors"}
+
+
+def test_a_stopped_run_resumes_to_the_same_weights(toy, study, tmp_path):
+    class Stopping(Quiet):
+        def say(self, message):
+            if "epoch 3:" in message:
+                raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        train_backbone(
+            Study(tmp_path, study.config, Stopping()), "toy", toy / "data" / "nutrition5k"
+        )
+    # It would stop again if it did not go on from the fourth epoch.
+    train_backbone(Study(tmp_path, study.config, Stopping()), "toy", toy / "data" / "nutrition5k")
+    weights = [
+        load_file(f / "backbones" / "toy" / "weights.safetensors") for f in (tmp_path, study.folder)
+    ]
+    torch.testing.assert_close(*weights)
+
+
+def test_two_processes_train_one_selector(toy, study, tmp_path):
+    Study(tmp_path, study.config, Quiet()).save_benchmark(study.benchmark)
+    torchrun = [sys.executable, "-m", "torch.distributed.run", "--nproc-per-node=2"]
+    loopback = ["--rdzv-backend=c10d", "--rdzv-endpoint=127.0.0.1:0", "--local-addr=127.0.0.1"]
+    command = ["-m", "vnutri", "train", "selector", "--task", "addition", "--fold", "0"]
+    options = ["--work", tmp_path, "--config", toy / "small.toml"]
+    printed = subprocess.check_output([*torchrun, *loopback, *command, *options], text=True)
+    assert printed.count("test F1") == 1
+    assert facts(tmp_path / "selectors" / "addition-recipe-0")["test_f1"] > 0.9

@@ -1,0 +1,109 @@
+import json
+import shutil
+import subprocess
+import sys
+
+import pytest
+from playwright.sync_api import expect
+
+from vnutri import estimate_recipe
+from vnutri.records.results import save_result
+
+
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory):
+    return tmp_path_factory.mktemp("results")
+
+
+@pytest.fixture(scope="module")
+def address(folder):
+    command = [sys.executable, "-m", "vnutri", "review", folder, "--no-browser"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
+        yield server.stdout.readline().strip()
+        server.terminate()
+
+
+def enter(field, text):
+    field.fill(text)
+    field.press("Enter")
+
+
+def test_upload_correct_reload_and_export(page, address, goulash):
+    page.goto(address)
+    page.set_input_files("#files", goulash)
+    energy = page.locator("#portions .figure b").first
+    before = energy.inner_text()
+
+    page.get_by_role("button", name="beef", exact=True).click()
+    expect(page.locator("#where")).to_have_text("0:09")
+    expect(page.locator("#video")).to_be_visible()
+    enter(page.get_by_label("How much olive oil?"), "1 cup")
+    expect(page.get_by_label("Amount of olive oil")).to_have_value("216 g")
+    expect(energy).not_to_have_text(before)
+    page.get_by_label("Swap: beef", exact=True).click()
+    enter(page.locator("#query"), "lamb")
+    expect(page.get_by_label("Amount of lamb")).to_have_value("907 g")
+    page.get_by_label("Discard: carrot").click()
+    enter(page.get_by_label("Add an ingredient"), "100 g sour cream")
+    page.locator("#strip button").first.click()
+    page.locator("#use-final").click()
+    expect(page.locator("#strip button").first).to_have_class("final")
+    page.get_by_label("Remove: potato").click()
+    expect(page.locator("#steps li")).to_have_count(6)
+    page.keyboard.press("Control+z")
+    expect(page.locator("#steps li")).to_have_count(5)
+    enter(page.locator("[name=servings]"), "6")
+    expect(page.locator("#portions")).to_contain_text("Per serving (1 of 6)")
+
+    after = energy.inner_text()
+    page.reload()
+    expect(energy).to_have_text(after)
+    page.get_by_text("Export", exact=True).click()
+    with page.expect_download() as download:
+        page.get_by_text("Mealie or Tandoor").click()
+    recipe = json.loads(download.value.path().read_text())
+    assert recipe["recipeYield"] == "6 servings"
+    assert {"216 g olive oil", "907 g lamb", "100 g sour cream"} <= set(recipe["recipeIngredient"])
+    assert not [line for line in recipe["recipeIngredient"] if "carrot" in line]
+
+
+def test_a_result_stays_readable_when_its_video_is_gone(
+    run, page, address, folder, example, tmp_path
+):
+    shutil.copy(example, tmp_path / "moved.mp4")
+    run("batch", tmp_path, "--out", folder)
+    (tmp_path / "moved.mp4").unlink()
+    page.set_viewport_size({"width": 360, "height": 740})
+    page.goto(address)
+    page.get_by_text("moved.mp4").click()
+
+    expect(page.locator("#where")).to_contain_text("the video has moved")
+    expect(page.locator("#still")).not_to_have_js_property("naturalWidth", 0)
+    assert page.evaluate("document.documentElement.scrollWidth") <= 360
+
+
+def test_two_tabs_and_names_that_look_like_markup(page, address, folder):
+    save_result(estimate_recipe(["2 eggs", "50 g butter"], title="<img src=x>"), folder / "x.json")
+    page.goto(address)
+    page.get_by_text("<img src=x>").click()
+    other = page.context.new_page()
+    other.goto(page.url)
+    enter(page.get_by_label("Amount of egg"), "3 large")
+    expect(page.locator("#steps li")).to_have_count(1)
+    enter(other.get_by_label("Amount of butter"), "10 g")
+
+    expect(other.get_by_label("Amount of egg")).to_have_value("150 g")
+    assert other.locator("img[src=x]").count() == 0
+
+
+def test_a_bad_file_says_why_and_a_cancelled_one_leaves_nothing(
+    page, address, folder, data, tmp_path
+):
+    (tmp_path / "notes.mp4").write_text("not a video")
+    page.goto(address)
+    page.set_input_files("#files", data / "recipe-videos" / "shakshuka.webm")
+    page.locator("#analyses li", has_text="Looking").get_by_text("Cancel").click()
+    page.set_input_files("#files", tmp_path / "notes.mp4")
+
+    expect(page.locator("#analyses")).to_contain_text("notes.mp4: not a video", timeout=60_000)
+    assert not list(folder.rglob("shakshuka*"))

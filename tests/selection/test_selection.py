@@ -1,0 +1,50 @@
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from vnutri.selection.cooks import find_cooks
+from vnutri.selection.keyframes import WindowScores, choose_keyframes
+from vnutri.selection.scan import Scan
+from vnutri.selection.strategies import sample_frames
+
+
+def test_keyframes_are_the_best_windows_without_near_duplicates():
+    times_s = np.array([0.0, 1, 10, 20, 100, 200])
+    addition = np.array([0.8, 0.9, 0.7, 0.6, 0.5, 0.01])
+    looks = np.eye(6, dtype=np.float32)[[0, 1, 1, 3, 1, 5]]
+    chosen = choose_keyframes(WindowScores(times_s, addition, addition), looks)
+    assert [keyframe.time_s for keyframe in chosen] == [1, 20, 100]
+
+
+@pytest.mark.parametrize(
+    ("strategy", "expected"),
+    [
+        ("dish-only", []),
+        ("gt", [0, 5]),
+        ("pred-2", [1, 4]),
+        ("pred-all", [1, 3, 4]),
+        ("uni-3", [1, 3, 5]),
+    ],
+)
+def test_strategies(strategy, expected):
+    addition = np.array([0.1, 0.9, 0.2, 0.6, 0.8, 0.3])
+    assert sample_frames(strategy, addition, labelled=[5, 0]).tolist() == expected
+
+
+@given(st.sampled_from(["pred", "rand", "uni"]), st.integers(1, 250), st.integers(1, 250))
+def test_a_budget_gives_that_many_different_frames(kind, budget, frames):
+    chosen = sample_frames(f"{kind}-{budget}", np.linspace(0, 1, frames))
+    assert len(set(chosen)) == len(chosen) == min(budget, frames)
+    assert chosen.max() < frames
+
+
+def test_cooks_are_parted_by_long_breaks_and_not_bridged_by_stray_frames():
+    times_s = np.arange(0.0, 7200, 4)
+    has_food = np.zeros(len(times_s))
+    for start_s, end_s in ((600, 900), (1500, 1700), (2700, 2704), (3700, 4000)):
+        has_food[(times_s >= start_s) & (times_s <= end_s)] = 1
+    blank = np.zeros((len(times_s), 1))
+    scan = Scan(times_s, blank, blank, times_s, times_s < 0, True, 0, 7200)
+    assert find_cooks(scan, has_food) == [(580, 1720), (3680, 4020)]
+    assert find_cooks(scan, 0 * has_food) == []
