@@ -3,7 +3,7 @@
 import json
 import os
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -39,6 +39,7 @@ class Footage:
     use_cache: bool
     progress: Progress
     left_out_s: tuple[tuple[float, float], ...] = ()
+    _done: dict[str, Arrays] = field(default_factory=dict, init=False)
 
     @cached_property
     def cook(self) -> "Cook":
@@ -53,8 +54,10 @@ class Footage:
 
     def stage(self, name: str, work_out: Callable[["Cook"], Arrays], *settings: object) -> Arrays:
         """What a stage works out from the cook, given the settings that it depends on."""
-        key = [name, _STAGE_VERSIONS[name], self._key, settings]
-        return cached(key, lambda: work_out(self.cook), enabled=self.use_cache)
+        key = json.dumps([name, _STAGE_VERSIONS[name], self._key, settings])
+        if key not in self._done:
+            self._done[key] = cached(key, lambda: work_out(self.cook), enabled=self.use_cache)
+        return self._done[key]
 
     def stretch(self, start_s: float, end_s: float) -> "Footage":
         """A part of the footage. It is not looked through again."""
@@ -70,42 +73,6 @@ class Footage:
             return scan_cook(cook, self.progress, thorough=_is_reference_run()).to_arrays()
 
         return Scan.from_arrays(self.stage("scan", work_out))
-
-    @cached_property
-    def said(self) -> list[tuple[float, str]]:
-        def work_out(cook: "Cook") -> object:
-            from vnutri.evidence.speech import listen
-
-            return listen(cook, self.progress)
-
-        beside = [content_key(file) for path in self.paths if (file := subtitle_file(path))]
-        return [(time_s, text) for time_s, text in self._plain_stage("speech", work_out, beside)]
-
-    @cached_property
-    def screens(self) -> list[tuple[float, list[str]]]:
-        def work_out(cook: "Cook") -> object:
-            from vnutri.evidence.screen_text import read_screens
-
-            return read_screens(cook, self.scan, self.progress)
-
-        return [(time_s, lines) for time_s, lines in self._plain_stage("text", work_out)]
-
-    @cached_property
-    def scale_readings(self) -> list[tuple[float, float]]:
-        def work_out(cook: "Cook") -> object:
-            from vnutri.evidence.scale_watch import watch_scale
-
-            return watch_scale(cook, self.progress)
-
-        return [(time_s, grams) for time_s, grams in self._plain_stage("scale", work_out)]
-
-    def _plain_stage(
-        self, name: str, work_out: Callable[["Cook"], object], *settings: object
-    ) -> Any:
-        stored = self.stage(
-            name, lambda cook: {"json": np.array(json.dumps(work_out(cook)))}, *settings
-        )
-        return json.loads(str(stored["json"]))
 
 
 def _is_reference_run() -> bool:

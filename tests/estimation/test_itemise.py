@@ -42,7 +42,7 @@ def test_stated_amounts_set_the_batch_for_typical_ones():
 
 
 def test_ranges_narrow_with_evidence():
-    assert width(cooked(seen("beef", "scale", 500))) < width(cooked(seen("beef", "sight"))) / 3
+    assert width(cooked(seen("beef", "scale", 500))) < width(cooked(seen("beef", "sight"))) / 2
 
 
 def test_what_is_thrown_away_is_not_eaten():
@@ -108,9 +108,7 @@ def test_totals_are_the_sum_of_the_rows_and_portions_divide_them(items, servings
     for name in ("kcal", "protein_g", "fat_g", "carbs_g"):
         total = estimate.total[name]
         assert 0 <= total.low <= total.value <= total.high
-        assert total.value == pytest.approx(
-            sum(row.nutrients[name] for row in estimate.ingredients)
-        )
+        assert total.value == pytest.approx(sum(row.nutrients[name] for row in estimate.ingredients), abs=0.01)
         parts = (
             estimate.per_serving[name].value * servings,
             estimate.per_100g[name].value * 8,

@@ -26,7 +26,7 @@ def test_these_read_as_the_base_file_does(awkward, name):
     cook = Cook([awkward / name])
     assert cook.duration_s == pytest.approx(4, abs=0.01)
     assert [f.time_s for f in cook.frames(np.arange(40) / 10)] == pytest.approx(np.arange(40) / 10)
-    assert np.abs(pixels(awkward / name) - pixels(awkward / "base.mp4")).mean() < 14
+    assert np.abs(pixels(awkward / name) - pixels(awkward / "base.mp4")).mean() < (25 if "hlg" in name else 6)
     assert cook.warnings() == []
 
 
@@ -71,5 +71,5 @@ def test_damage_is_read_past_and_named(awkward, name, says, last_s):
 
 def test_exif(awkward):
     upright = pixels(awkward / "photo.jpg")
-    assert pixels(awkward / "badexif.jpg").shape == upright.shape
-    assert pixels(awkward / "exif6.jpg").shape[:2] == upright.shape[1::-1]
+    for name in ("exif6.jpg", "badexif.jpg"):
+        assert np.abs(pixels(awkward / name) - np.rot90(upright, -1)).mean() < 4

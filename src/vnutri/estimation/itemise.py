@@ -54,7 +54,7 @@ def itemise(findings: Findings, corrections: Corrections | None = None) -> Estim
         warnings.append("No food was found, so there is no estimate.")
 
     return Estimate(
-        total=total,
+        total=total and {name: amount and amount.rounded() for name, amount in total.items()},
         ingredients=counted,
         left_out=tuple(row for row in ingredients if row.status != "counted"),
         final_dish=_final_dish(findings, corrections, chances) if total else None,

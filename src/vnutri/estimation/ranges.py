@@ -16,6 +16,7 @@ _Z_80 = 1.2816
 _COMPOSITION_SPREAD = 0.12
 # Where a food has no value for a nutrient, the one that it is part of sets a ceiling.
 _PART_OF = {"fibre_g": "carbs_g", "sugar_g": "carbs_g", "saturated_fat_g": "fat_g"}
+_MISTAKEN_SHARE, _MISTAKEN_SPREAD = 0.6, 0.9
 _QUESTIONS = 3
 _LEAST_WORTH_ASKING = 0.02
 
@@ -45,13 +46,10 @@ class Draws:
         is_there = np.random.default_rng(1).random((len(rows), _DRAWS)).T
         self.drawn_g: Floats = self.grams * np.exp(batch + own)
         confidences = np.array([row.confidence for row in rows])
-        self.drawn_g *= is_there < confidences
-        # A food that was wrongly seen is mostly another food, so its energy is not simply gone.
-        kcal = self.grams * self.per_g[:, 0]
-        mistaken = kcal @ (1 - confidences) / max(kcal @ confidences, 1.0)
-        self.unseen = 1 + (unseen_share + mistaken) * np.random.default_rng(2).gamma(
-            3, 1 / 3, _DRAWS
-        )
+        # A food that was wrongly observed is mostly another food, so its energy is not all gone.
+        mistaken = random.lognormal(0, _MISTAKEN_SPREAD, (len(rows), _DRAWS)).T * _MISTAKEN_SHARE
+        self.drawn_g *= np.where(is_there < confidences, 1, mistaken * [bool(r.evidence) for r in rows])
+        self.unseen = 1 + unseen_share * np.random.default_rng(2).gamma(3, 1 / 3, _DRAWS)
 
     def totals(self) -> Nutrition:
         return {nutrient: self._total(nutrient) for nutrient in NUTRIENTS}

@@ -29,10 +29,12 @@ class Range:
             self, value=self.value * factor, low=self.low * factor, high=self.high * factor
         )
 
+    def rounded(self) -> "Range":
+        """As it is saved."""
+        return Range(round(self.value, 2), round(self.low, 2), round(self.high, 2), self.at_least)
+
     def to_dict(self) -> dict[str, Any]:
-        numbers = {"value": self.value, "low": self.low, "high": self.high}
-        rounded: dict[str, Any] = {name: round(number, 2) for name, number in numbers.items()}
-        return rounded | ({"at_least": True} if self.at_least else {})
+        return {key: value for key, value in vars(self.rounded()).items() if value is not False}
 
 
 Nutrition = dict[str, Range | None]

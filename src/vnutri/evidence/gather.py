@@ -8,6 +8,7 @@ from vnutri.evidence.captions import caption_text
 from vnutri.evidence.observation import Observation
 from vnutri.evidence.scale import weighed_ingredients
 from vnutri.evidence.sight import name_dish, see_ingredients
+from vnutri.evidence.stages import scale_readings_of, screens_of, speech_of
 from vnutri.evidence.talk import NAMED_DISH_CHANCE, understand
 from vnutri.foods.table import FoodTable
 from vnutri.foods.typical import Floats, typical
@@ -31,8 +32,8 @@ def gather(
     """Sight always, and those of AMOUNT_SOURCES that are in `sources`."""
     if unknown := sorted(set(sources) - set(AMOUNT_SOURCES)):
         raise InputError(f"{unknown[0]!r} is not a source; choose from {', '.join(AMOUNT_SOURCES)}")
-    speech = understand(footage.said if "speech" in sources else [], "speech", table)
-    screens = footage.screens if "caption" in sources else []
+    speech = understand(speech_of(footage) if "speech" in sources else [], "speech", table)
+    screens = screens_of(footage) if "caption" in sources else []
     captions = understand(caption_text(screens, table), "caption", table)
     named = [*speech.observations, *captions.observations]
 
@@ -45,7 +46,7 @@ def gather(
     seen = see_ingredients(footage.scan, dish_chances, table, named)
 
     chances = typical().dish_chances({o.food: o.confidence for o in (*seen, *named)}, dish_chances)
-    readings = footage.scale_readings if "scale" in sources else []
+    readings = scale_readings_of(footage) if "scale" in sources else []
     weighed, warnings = weighed_ingredients(readings, footage.scan, chances, named, table)
     if weighed and footage.scan.plate is not None:
         seen = [

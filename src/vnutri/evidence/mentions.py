@@ -158,7 +158,7 @@ def _is_meant_as_amount(lead: str, measure: Measure, food: Food) -> bool:
     ):
         return False
     is_countable = food.kind in ("vegetable", "fruit", "bread") or food.family in ("egg", "chicken")
-    return bool(measure.unit or measure.counted or is_countable)
+    return bool(measure.unit or measure.counted or is_countable or re.search(r"\d", lead))
 
 
 def _amount_before(

@@ -11,6 +11,7 @@ from vnutri.media.frame import Frame
 from vnutri.media.prefetch import prefetch
 from vnutri.networks.siglip import SIDE_PX, embed_images
 from vnutri.progress import Progress
+from vnutri.selection.scan import Scan
 from vnutri.selection.scenes import scene_score
 
 _GRAMS = {"g": 1.0, "kg": 1000.0, "oz": 28.3495, "ml": 1.0, "": 1.0}
@@ -23,7 +24,7 @@ _CONTEXT_HEIGHTS = 9
 _LEAST_LOG_ODDS = {True: -2.5, False: 0.5}
 
 
-def watch_scale(cook: Cook, progress: Progress) -> list[tuple[float, float]]:
+def watch_scale(cook: Cook, scan: Scan, progress: Progress) -> list[tuple[float, float]]:
     """Times, and the grams that a scale showed then."""
     readings = [
         (photo.time_s, grams(found))

@@ -111,7 +111,7 @@ def _plausible(observations: list[Observation], dish: str | None) -> list[Observ
             odds *= (usual[families()[seen.food.family]] / _USUAL_PRESENCE) ** _DISH_WEIGHT
             is_the_mince = seen.food.kind == "meat" and seen.food.name in minces
             seen = replace(
-                seen, confidence=0 if is_the_mince else round(min(odds / (1 + odds), 0.95), 3)
+                seen, confidence=0 if is_the_mince else round(min(float(odds / (1 + odds)), 0.95), 3)
             )
         if seen.confidence >= 0.5:
             kept.append(seen)

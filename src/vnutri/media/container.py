@@ -45,4 +45,4 @@ def video_stream(container: InputContainer, path: Path) -> VideoStream:
     streams = [stream for stream in streams if stream.codec_context is not None]
     if not streams:
         raise MediaError(f"{path}: the video's codec cannot be decoded; convert it to H.264")
-    return max(streams, key=lambda stream: stream.width * stream.height)
+    return max(streams, key=lambda stream: stream.codec_context.width * stream.codec_context.height)

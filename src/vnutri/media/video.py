@@ -44,10 +44,11 @@ class Video:
         self._damaged_s: set[float] = set()
         with open_container(path) as container:
             stream = video_stream(container, path)
-            self.pixels = stream.width * stream.height
+            width, height = stream.codec_context.width, stream.codec_context.height
+            self.pixels = width * height
             if self.pixels > MAX_FRAME_PIXELS:
                 raise MediaError(
-                    f"{path}: {stream.width}x{stream.height} is past the limit of "
+                    f"{path}: {width}x{height} is past the limit of "
                     f"{MAX_FRAME_PIXELS // 10**6} megapixels a frame"
                 )
             self._claimed_s = _claimed_duration_s(container, stream)
@@ -89,7 +90,7 @@ class Video:
         with open_container(self.path) as container:
             stream = video_stream(container, self.path)
             if self.pixels > _THREADED_PIXELS:
-                stream.thread_type = "AUTO"
+                stream.codec_context.thread_type = "AUTO"
             stream.codec_context.options = {"max_pixels": str(2 * MAX_FRAME_PIXELS)}
             aspect, scaler = float(stream.sample_aspect_ratio or 1), VideoReformatter()
             packets: _Numbered = enumerate(_packets(container, stream))

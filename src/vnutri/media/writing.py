@@ -21,7 +21,7 @@ def write_video(
         assert isinstance(stream, av.VideoStream)
         for number, picture in enumerate(pictures):
             if number == 0:
-                stream.width, stream.height = picture.size
+                stream.codec_context.width, stream.codec_context.height = picture.size
             frame = av.VideoFrame.from_image(picture)
             frame.pts = number
             container.mux(stream.encode(frame))

@@ -10,6 +10,7 @@ from PIL import Image
 
 from vnutri.evidence.display import read_displays
 from vnutri.evidence.scale_watch import find_scale
+from vnutri.evidence.stages import scale_readings_of
 from vnutri.evidence.weighing import weighings
 from vnutri.media.cook import Cook
 from vnutri.media.paths import media_in
@@ -116,7 +117,7 @@ def measure_weighing(bench: Bench) -> Iterator[Result]:
         ):
             path, (shown, amounts) = Path(folder) / clip.name, weighing_sequence(random)
             write_weighing(path, clip, shown, random)
-            found = [weighing.grams for weighing in weighings(bench.footage(path).scale_readings)]
+            found = [weighing.grams for weighing in weighings(scale_readings_of(bench.footage(path)))]
             exact += [amount in found for amount in amounts]
             extra.append(any(grams not in amounts for grams in found))
     yield result("synthetic: amounts exact", exact, is_share=True, target="90%")
