@@ -3,7 +3,7 @@
 Usage: python scripts/build_display_reader.py NUTRITION5K_DIR
 
 Both networks learn from rendered displays alone. Nutrition5k's training photos serve as clutter.
-It takes about 20 minutes on two cores.
+It takes about 16 minutes on two cores.
 """
 
 import math

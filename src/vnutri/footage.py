@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 _STAGE_VERSIONS = {
     "scan": 1,
     "speech": 1,
-    "text": 1,
+    "text": 2,
     "scale": 1,
     "length": 1,
     "middle": 1,

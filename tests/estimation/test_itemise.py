@@ -108,7 +108,9 @@ def test_totals_are_the_sum_of_the_rows_and_portions_divide_them(items, servings
     for name in ("kcal", "protein_g", "fat_g", "carbs_g"):
         total = estimate.total[name]
         assert 0 <= total.low <= total.value <= total.high
-        assert total.value == pytest.approx(sum(row.nutrients[name] for row in estimate.ingredients), abs=0.01)
+        assert total.value == pytest.approx(
+            sum(row.nutrients[name] for row in estimate.ingredients), abs=0.01
+        )
         parts = (
             estimate.per_serving[name].value * servings,
             estimate.per_100g[name].value * 8,

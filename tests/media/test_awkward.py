@@ -26,7 +26,9 @@ def test_these_read_as_the_base_file_does(awkward, name):
     cook = Cook([awkward / name])
     assert cook.duration_s == pytest.approx(4, abs=0.01)
     assert [f.time_s for f in cook.frames(np.arange(40) / 10)] == pytest.approx(np.arange(40) / 10)
-    assert np.abs(pixels(awkward / name) - pixels(awkward / "base.mp4")).mean() < (25 if "hlg" in name else 6)
+    assert np.abs(pixels(awkward / name) - pixels(awkward / "base.mp4")).mean() < (
+        25 if "hlg" in name else 6
+    )
     assert cook.warnings() == []
 
 

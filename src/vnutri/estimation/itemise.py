@@ -16,7 +16,7 @@ from vnutri.estimation.result import (
     Range,
 )
 from vnutri.estimation.rows import Row, apply_edits, reconcile
-from vnutri.estimation.unseen import drop_unsaid, infer_rows, unseen_share
+from vnutri.estimation.unseen import drop_unlikely, infer_rows, unseen_share
 from vnutri.foods.dishes import dishes
 from vnutri.foods.nutrients import NUTRIENTS
 from vnutri.foods.typical import Floats, typical
@@ -27,7 +27,7 @@ _MOST_STRETCH = 2.0  # Past this, the energy is in foods that were not recognise
 
 def itemise(findings: Findings, corrections: Corrections | None = None) -> Estimate:
     corrections = corrections or Corrections()
-    found = drop_unsaid(reconcile(findings.observations, findings.ruled_out))
+    found = drop_unlikely(reconcile(findings.observations, findings.ruled_out))
     foods = {row.food: row.confidence for row in found if row.status != "unlisted"}
     chances = typical().dish_chances(foods, findings.dish_chances)
     if found:

@@ -48,7 +48,9 @@ class Draws:
         confidences = np.array([row.confidence for row in rows])
         # A food that was wrongly observed is mostly another food, so its energy is not all gone.
         mistaken = random.lognormal(0, _MISTAKEN_SPREAD, (len(rows), _DRAWS)).T * _MISTAKEN_SHARE
-        self.drawn_g *= np.where(is_there < confidences, 1, mistaken * [bool(r.evidence) for r in rows])
+        self.drawn_g *= np.where(
+            is_there < confidences, 1, mistaken * [bool(r.evidence) for r in rows]
+        )
         self.unseen = 1 + unseen_share * np.random.default_rng(2).gamma(3, 1 / 3, _DRAWS)
 
     def totals(self) -> Nutrition:

@@ -1,4 +1,4 @@
-"""What probably went in unseen, given the dish."""
+"""What probably went in unseen, and what was seen but probably did not go in."""
 
 import math
 from collections.abc import Sequence
@@ -11,20 +11,36 @@ from vnutri.foods.typical import Floats, families, typical
 LIKELY = 0.4
 # Where the cook names the ingredients aloud or on screen, few go in without a word.
 _UNSAID_ODDS, _NAMED_IN_FULL = 0.15, 6
+_LOOK_ALIKE_KINDS, _LOOK_ALIKE_ODDS = {"meat", "fish", "sauce", "grain", "oil"}, 0.3
+_MADE_FROM = {
+    **dict.fromkeys(("batter", "pizza dough", "pastry"), ("flour",)),
+    **dict.fromkeys(("sponge cake", "cookie"), ("flour", "egg")),
+}
 _FATS = ("oil", "butter", "ghee", "margarine", "lard", "shortening")
 _ENERGY_MISSED = {"home": 0.15, "edited": 0.1}
 
 
-def drop_unsaid(rows: Sequence[Row]) -> list[Row]:
-    """Where the cook names the ingredients, a food that was only seen must be seen more surely."""
-    odds = _unsaid_odds(rows)
-    return [
-        replace(row, confidence=_with_odds(row.confidence, odds))
-        if row.evidence == ("sight",)
-        else row
-        for row in rows
-        if row.evidence != ("sight",) or odds == 1 or _with_odds(row.confidence, odds) >= LIKELY
-    ]
+def drop_unlikely(rows: Sequence[Row]) -> list[Row]:
+    """Without what was only made from other rows. And where the cook names the ingredients, a food
+    that was only seen must be seen more surely, the more so if a named one may look like it."""
+    kept, unsaid_odds = [], _unsaid_odds(rows)
+    named_kinds = {row.food.kind for row in rows if _is_named(row)} & _LOOK_ALIKE_KINDS
+    for row in rows:
+        # Flour that was merely seen does not make a named pastry home-made.
+        parts = {other.food.family for other in rows if _is_named(other) or not _is_named(row)}
+        is_made = not parts.isdisjoint(_MADE_FROM.get(row.food.family, ()))
+        if is_made and not row.stated and "recipe" not in row.evidence:
+            continue
+        odds = unsaid_odds * (_LOOK_ALIKE_ODDS if row.food.kind in named_kinds else 1)
+        if row.evidence != ("sight",) or odds == 1:
+            kept.append(row)
+        elif (confidence := _with_odds(row.confidence, odds)) >= LIKELY:
+            kept.append(replace(row, confidence=confidence))
+    return kept
+
+
+def _is_named(row: Row) -> bool:
+    return not {"speech", "caption"}.isdisjoint(row.evidence)
 
 
 def _with_odds(chance: float, odds: float) -> float:
@@ -64,5 +80,5 @@ def _is_open_ended(rows: Sequence[Row], findings: Findings) -> bool:
 
 
 def _unsaid_odds(rows: Sequence[Row]) -> float:
-    named = sum(not {"speech", "caption"}.isdisjoint(row.evidence) for row in rows)
+    named = sum(map(_is_named, rows))
     return float(_UNSAID_ODDS ** min(1.0, named / _NAMED_IN_FULL))

@@ -3,15 +3,16 @@
 import math
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 from itertools import pairwise
 
 from rapidfuzz import fuzz
 
 from vnutri.evidence.talk import TimedText
 from vnutri.foods.match import match_known
-from vnutri.foods.measures import find_measures, tidy
+from vnutri.foods.measures import find_measures, tidy, units
 from vnutri.foods.table import Food, FoodTable
-from vnutri.foods.words import words
+from vnutri.foods.words import word_set, words
 
 _NUTRITION_PANEL = re.compile(r"nutrition|per 100|daily value|saturates|\bkj\b|ingredients: .*,")
 _PACK_SIZE = re.compile(
@@ -21,7 +22,8 @@ _NOT_FOR_THE_COOK = re.compile(r"@\w|www\.|\.com\b|subscribe|link in")
 # A pack of these usually goes in whole. A bag of flour or a bottle of oil does not.
 _USED_WHOLE = re.compile(r"canned |.*(milk|soup|tofu|passata|pasta sauce|pastry|gnocchi)$")
 # This is as likely to be a scale in mid-pour, unless a name stands with it or follows at once.
-_BARE_WEIGHT = re.compile(r"-?[\d.]+ ?(g|kg|oz|ml)?")
+_BARE_WEIGHT = re.compile(r"-?[\d.]+ ?(g|kg|oz|ml|lbs?)?")
+_SMALL_WORDS = ("of", "and", "the", "add", "with", "some", "lots")
 _REMEMBERED_S, _NEW_SENTENCE_S, _RUNS_ON_S = 4.0, 3.0, 1.5
 
 
@@ -32,6 +34,7 @@ def caption_text(screens: Sequence[tuple[float, list[str]]], table: FoodTable) -
     screens_with_names: dict[float, bool] = {}
     for time_s, read in screens:
         lines = [line for line in map(tidy, read) if line and not _NOT_FOR_THE_COOK.search(line)]
+        lines = [_with_spaces(line, table) for line in lines]
         if any(map(_NUTRITION_PANEL.search, lines)):
             continue
         if any(map(_PACK_SIZE.search, lines)):
@@ -55,6 +58,27 @@ def caption_text(screens: Sequence[tuple[float, list[str]]], table: FoodTable) -
         or (next_s - time_s < _RUNS_ON_S and next_line[0].isalpha())
         or screens_with_names.get(time_s)
     ]
+
+
+def _with_spaces(line: str, table: FoodTable) -> str:
+    """OCR loses the spaces of tightly set text: "2bayleaves"."""
+    line = re.sub(r"(?<=\d)(?=[a-z]{3})", " ", line)
+    return re.sub(r"[a-z]{7,30}", lambda run: " ".join(_split(run[0], table) or [run[0]]), line)
+
+
+@lru_cache(maxsize=10_000)
+def _split(run: str, table: FoodTable) -> tuple[str, ...] | None:
+    """The fewest known words that make up `run`."""
+
+    def is_known(word: str) -> bool:
+        known = (table.vocabulary, word_set("descriptors"), units())
+        return word in _SMALL_WORDS or (len(word) > 2 and any(words(word)[0] in k for k in known))
+
+    if is_known(run):
+        return (run,)
+    heads = (run[:length] for length in range(len(run) - 2, 1, -1) if is_known(run[:length]))
+    splits = [(head, *rest) for head in heads if (rest := _split(run[len(head) :], table))]
+    return min(splits, key=len, default=None)
 
 
 def _is_same(line: str, earlier: str) -> bool:

@@ -35,7 +35,7 @@ class Mention:
     is_known: bool
     """Named as something already at hand: "the beef"."""
     is_acted_on: bool
-    """Named after a word such as "add" or "chop"."""
+    """Named after a word such as "add" or "chop", or all by itself."""
     is_more: bool
     is_part: bool
     """An amount taken from one that was given before: "the remaining cup of milk"."""
@@ -57,6 +57,8 @@ def find_mentions(sentence: str, table: FoodTable) -> Iterator[Mention]:
     measures = [m for m in find_measures(sentence) if _is_amount(sentence, m)]
     previous_end, taken_end = 0, 0
     names = _food_names(said, table)
+    # "Pork. Cinnamon. Bay leaf." is how a quick video lists what goes in.
+    is_called_out = len(said) - sum(name.end - name.start for name in names) <= 1
     for i, name in enumerate(names):
         start, end = tokens[name.start][1].start(), tokens[name.end - 1][1].end()
         next_start = tokens[names[i + 1].start][1].start() if i + 1 < len(names) else len(sentence)
@@ -86,9 +88,8 @@ def find_mentions(sentence: str, table: FoodTable) -> Iterator[Mention]:
             begin,
             text,
             is_known=_says("before", "known", before) and not is_counted,
-            is_acted_on=_says(
-                "before", "acted_on", sentence[max(0, begin - _CONTEXT_CHARS) : start]
-            ),
+            is_acted_on=is_called_out
+            or _says("before", "acted_on", sentence[max(0, begin - _CONTEXT_CHARS) : start]),
             is_more=_says("before", "more", near),
             is_part=_says("before", "part", near) and first is not None,
         )
@@ -147,7 +148,11 @@ def _is_amount(sentence: str, measure: Measure) -> bool:
         or (not measure.unit and _says("anywhere", "not_an_amount", sentence[measure.end :]))
         or (not measure.unit and measure.count > 48 and not is_article)
         or (measure.unit and measure.unit.name == "cup" and measure.count > 30)  # 180 C
-        or (is_bare_unit and not sentence[measure.end :].startswith(" of "))
+        or (
+            is_bare_unit
+            and not re.match(r"pinch|dash|splash", sentence)
+            and not sentence[measure.end :].startswith(" of ")
+        )
     )
 
 

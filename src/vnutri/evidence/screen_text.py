@@ -19,7 +19,7 @@ Screen = tuple[float, list[str]]
 _EVERY_S = 0.24
 _CAPTION_PX, _LABEL_PX, _CELL_PX = 640, 1280, 16
 _EDGE_LEVELS, _STILL_LEVELS = 70, 24
-_INKED_SHARE, _LEAST_CELLS = 0.06, 2
+_INKED_SHARE, _LEAST_CELLS = 0.04, 2
 # Footage that is longer than this, by whether it is wide, is taken to be unedited.
 _LONGEST_CAPTIONED_S = {True: 180, False: 1800}
 _LABELS_APART_S, _LABEL_EVERY_S = 10, 120

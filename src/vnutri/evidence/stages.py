@@ -45,5 +45,7 @@ def scale_readings_of(footage: Footage) -> list[tuple[float, float]]:
 def _timed(
     footage: Footage, name: str, work_out: Callable[["Cook"], object], *settings: object
 ) -> list[tuple[float, Any]]:
-    stored = footage.stage(name, lambda cook: {"json": np.array(json.dumps(work_out(cook)))}, *settings)
+    stored = footage.stage(
+        name, lambda cook: {"json": np.array(json.dumps(work_out(cook)))}, *settings
+    )
     return [(time_s, value) for time_s, value in json.loads(str(stored["json"]))]

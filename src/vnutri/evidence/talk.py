@@ -26,11 +26,10 @@ _SAME_AMOUNT = 0.12
 _MOST_PIECES = 80  # Speech without full stops is cut into sentences of this many pieces.
 # By how many of these hold: something is done with it, it is named again, it has an amount.
 _CONFIDENCE = (0.5, 0.8, 0.92, 0.97)
-_USUAL_PRESENCE, _DISH_WEIGHT = 0.1, 0.6
+_USUAL_PRESENCE, _RARE_PRESENCE, _DISH_WEIGHT = 0.1, 0.012, 0.6
 _OPENING_WORDS = 40
 _BATH_G = 150
 _MOST_SPREADS = 3.0
-_MADE_OF_FLOUR = ("batter", "pizza dough", "pastry")
 
 
 @dataclass(frozen=True)
@@ -90,16 +89,13 @@ def _plausible(observations: list[Observation], dish: str | None) -> list[Observ
     chances = typical().dish_chances(
         {o.food: 0.7 for o in observations}, {dish: NAMED_DISH_CHANCE} if dish else {}
     )
-    usual = chances @ typical().presence
+    usual = (chances @ typical().presence).clip(_RARE_PRESENCE)
     minces = " ".join(
         o.food.description.lower() for o in observations if o.food.family == "minced meat"
     )
-    named = {seen.food.family for seen in observations}
     log_grams, spreads = typical().amounts([seen.food for seen in observations], chances)
     kept = []
     for seen, most_g in zip(observations, np.exp(log_grams + _MOST_SPREADS * spreads), strict=True):
-        if seen.food.family in _MADE_OF_FLOUR and "flour" in named:
-            continue
         if (
             seen.amount
             and seen.amount.grams > most_g
@@ -111,7 +107,8 @@ def _plausible(observations: list[Observation], dish: str | None) -> list[Observ
             odds *= (usual[families()[seen.food.family]] / _USUAL_PRESENCE) ** _DISH_WEIGHT
             is_the_mince = seen.food.kind == "meat" and seen.food.name in minces
             seen = replace(
-                seen, confidence=0 if is_the_mince else round(min(float(odds / (1 + odds)), 0.95), 3)
+                seen,
+                confidence=0 if is_the_mince else round(min(float(odds / (1 + odds)), 0.95), 3),
             )
         if seen.confidence >= 0.5:
             kept.append(seen)

@@ -117,7 +117,9 @@ def measure_weighing(bench: Bench) -> Iterator[Result]:
         ):
             path, (shown, amounts) = Path(folder) / clip.name, weighing_sequence(random)
             write_weighing(path, clip, shown, random)
-            found = [weighing.grams for weighing in weighings(scale_readings_of(bench.footage(path)))]
+            found = [
+                weighing.grams for weighing in weighings(scale_readings_of(bench.footage(path)))
+            ]
             exact += [amount in found for amount in amounts]
             extra.append(any(grams not in amounts for grams in found))
     yield result("synthetic: amounts exact", exact, is_share=True, target="90%")
