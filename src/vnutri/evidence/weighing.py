@@ -68,16 +68,14 @@ def _session(levels: list[_Level], readings: Sequence[tuple[float, float]]) -> l
     lifted_from: float | None = None
     for before, now in pairwise(levels):
         change = now.grams - before.grams
-        if change > 0 and lifted_from is not None and abs(now.grams - lifted_from) <= 2 * _STEADY_G:
+        between = (grams for time_s, grams in readings if before.end_s < time_s < now.start_s)
+        is_poured = sum(before.grams < grams < now.grams - 0.1 * change for grams in between) > 1
+        is_as_before = lifted_from is not None and abs(now.grams - lifted_from) <= 2 * _STEADY_G
+        if change > 0 and is_as_before and not is_poured:
             lifted_from = None  # The same thing was put back.
         elif change > 0 and now.grams > _STEADY_G:
             found.append(Weighing(before.end_s, now.start_s, now.grams - max(before.grams, 0)))
-            passed = [
-                g
-                for t, g in readings
-                if before.end_s < t < now.start_s and before.grams < g < 0.9 * now.grams
-            ]
-            is_abrupt.append(len(passed) < 2)
+            is_abrupt.append(not is_poured)
         elif change < 0 and now.grams <= _STEADY_G:
             lifted_from = before.grams if before.grams > _STEADY_G else None  # Or it was tared.
         elif change < 0 and found and -change < found[-1].grams:

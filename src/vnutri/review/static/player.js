@@ -47,7 +47,8 @@ export function showTimeline(shown) {
   };
   const final = dish.final_s === null ? [] : [mark(dish.final_s, "final", "Final dish")];
   $("track").replaceChildren(...dish.keyframes.map((seconds) => mark(seconds, "", "Addition")), ...final);
-  $("strip").replaceChildren(...dish.stills.map((seconds) =>
+  const apart = dish.stills.filter((seconds, i) => seconds === dish.final_s || !(seconds - dish.stills[i - 1] < 1));
+  $("strip").replaceChildren(...apart.map((seconds) =>
     button({ className: seconds === dish.final_s ? "final" : "", onclick: () => jump(seconds) },
       el("img", { className: "thumb", loading: "lazy", src: stillUrl(seconds), alt: "" }), clock(seconds))));
 }
