@@ -8,6 +8,10 @@ import av
 import numpy as np
 
 PER_S, RATE_HZ = 30, 48_000
+_OPTIONS = {
+    "libx264": {"preset": "veryfast", "sc_threshold": "0"},
+    "libx265": {"preset": "ultrafast", "x265-params": "log-level=none"},
+}
 
 
 def _frames(clips: Path) -> Iterator[av.VideoFrame]:
@@ -31,8 +35,7 @@ def encode(
 ) -> None:
     """With a sound track of noise, so that the search for a voice has work to do."""
     random = np.random.default_rng(0)
-    options = {"preset": "veryfast" if codec == "libx264" else "ultrafast", "sc_threshold": "0"}
-    options |= {"g": str(key_s * PER_S), "x265-params": "log-level=none"}
+    options = _OPTIONS[codec] | {"g": str(key_s * PER_S)}
     with av.open(str(out), "w", format="mp4") as container:
         video = container.add_stream(
             codec, PER_S, options, width=size[0], height=size[1], bit_rate=bits_per_s

@@ -1,6 +1,7 @@
 """Running one function over many items, in this process or on a Ray cluster."""
 
 import logging
+import os
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any, TypeVar
 
@@ -35,17 +36,15 @@ def _attempt(work: Callable[[Item], Output], item: Item) -> Output | VNutriError
 def _on_ray(
     work: Callable[[Item], Output], items: Sequence[Item], address: str
 ) -> Iterator[tuple[Item, Output | VNutriError]]:
+    if address == "local":
+        # Anyone who can reach a Ray node can run code on it. Despite its name, this is what keeps
+        # a node on loopback on Linux too. Ray reads it when it is imported.
+        os.environ["RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER"] = "0"
     import ray
 
     if not ray.is_initialized():
-        # Anyone who can reach a Ray node can run code on it, so one started here stays on loopback.
-        local: dict[str, Any] = (
-            {"_node_ip_address": "127.0.0.1", "include_dashboard": False}
-            if address == "local"
-            else {}
-        )
         try:
-            ray.init(address, logging_level=logging.ERROR, log_to_driver=False, **local)
+            ray.init(address, logging_level=logging.ERROR, log_to_driver=False, include_dashboard=False)
         except (ConnectionError, ValueError) as error:
             raise InputError(f"{address}: no Ray cluster answers there") from error
     resources = ray.cluster_resources()

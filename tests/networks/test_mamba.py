@@ -1,5 +1,7 @@
 import argparse
 import os
+import subprocess
+import sys
 from importlib import import_module
 
 import pytest
@@ -97,3 +99,25 @@ def test_a_pickle_that_would_run_code_is_refused(tmp_path):
     with pytest.raises(VNutriError, match="plain tensors"):
         load_official(VideoMamba(SMALL), tmp_path / "bad.pth")
     assert not (tmp_path / "ran").exists()
+
+
+COMPILE = """
+import triton
+from triton.backends.compiler import GPUTarget
+from vnutri.networks.mamba.scan_triton import _backward, _forward
+for kernel in (_forward, _backward):
+    fixed = {"states": 16, "block": 16, "chunk": 64, "reverse": True}
+    kinds = dict.fromkeys(fixed, "constexpr") | dict(tokens="i32", channels="i32", chunks="i32")
+    signature = {name: kinds.get(name, "*fp32") for name in kernel.arg_names}
+    own = {name: value for name, value in fixed.items() if name in signature}
+    source = triton.compiler.ASTSource(kernel, signature, own)
+    print(len(triton.compile(source, GPUTarget("cuda", 90, 32), {"num_warps": 1}).asm["cubin"]))
+"""
+
+
+def test_the_triton_kernels_compile_for_a_gpu(tmp_path):
+    """The interpreter accepts Python that the compiler does not."""
+    pytest.importorskip("triton", reason="Triton is published for Linux only")
+    environment = os.environ | {"TRITON_INTERPRET": "0", "TRITON_CACHE_DIR": str(tmp_path)}
+    sizes = subprocess.check_output([sys.executable, "-c", COMPILE], env=environment).split()
+    assert [int(size) > 1000 for size in sizes] == [True, True]

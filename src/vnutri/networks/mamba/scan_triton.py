@@ -4,8 +4,6 @@ Backward first notes the state at the start of each chunk of tokens, then replay
 time, so its memory grows with tokens / chunk and not with tokens.
 """
 
-from typing import Any
-
 import torch
 import triton
 import triton.language as tl
@@ -15,16 +13,16 @@ _BLOCK, _CHUNK = 16, 64
 
 
 @triton.jit
-def _row(i: Any, tokens: Any, reverse: tl.constexpr) -> Any:
+def _row(i: tl.tensor, tokens: tl.tensor, reverse: tl.constexpr) -> tl.tensor:
     """Where the i-th token that is visited lies, among those of the whole batch."""
     return tl.program_id(0).to(tl.int64) * tokens + (tokens - 1 - i if reverse else i)
 
 
 @triton.jit
 def _advance(
-    state: Any, x: Any, step: Any, rates: Any, write: Any, row: Any, j: Any, n: Any, channels: Any,
-    states: tl.constexpr,
-) -> Any:  # fmt: skip
+    state: tl.tensor, x: tl.tensor, step: tl.tensor, rates: tl.tensor, write: tl.tensor,
+    row: tl.tensor, j: tl.tensor, n: tl.tensor, channels: tl.tensor, states: tl.constexpr,
+) -> tl.tensor:  # fmt: skip
     x_t = tl.load(x + row * channels + j, j < channels, 0.0)
     step_t = tl.load(step + row * channels + j, j < channels, 0.0)
     write_t = tl.load(write + row * states + n)
@@ -33,8 +31,9 @@ def _advance(
 
 @triton.jit
 def _forward(
-    x: Any, step: Any, rate: Any, write: Any, read: Any, y: Any, tokens: Any, channels: Any,
-    states: tl.constexpr, block: tl.constexpr, reverse: tl.constexpr,
+    x: tl.tensor, step: tl.tensor, rate: tl.tensor, write: tl.tensor, read: tl.tensor,
+    y: tl.tensor, tokens: tl.tensor, channels: tl.tensor, states: tl.constexpr,
+    block: tl.constexpr, reverse: tl.constexpr,
 ) -> None:  # fmt: skip
     j, n = tl.program_id(1) * block + tl.arange(0, block), tl.arange(0, states)
     rates = tl.load(rate + j[:, None] * states + n[None, :], j[:, None] < channels, 0.0)
@@ -48,9 +47,9 @@ def _forward(
 
 @triton.jit
 def _backward(
-    x: Any, step: Any, rate: Any, write: Any, read: Any, d_y: Any,
-    d_x: Any, d_step: Any, d_rate: Any, d_write: Any, d_read: Any, notes: Any,
-    tokens: Any, channels: Any, chunks: Any,
+    x: tl.tensor, step: tl.tensor, rate: tl.tensor, write: tl.tensor, read: tl.tensor,
+    d_y: tl.tensor, d_x: tl.tensor, d_step: tl.tensor, d_rate: tl.tensor, d_write: tl.tensor,
+    d_read: tl.tensor, notes: tl.tensor, tokens: tl.tensor, channels: tl.tensor, chunks: tl.tensor,
     states: tl.constexpr, block: tl.constexpr, chunk: tl.constexpr, reverse: tl.constexpr,
 ) -> None:  # fmt: skip
     j, n = tl.program_id(1) * block + tl.arange(0, block), tl.arange(0, states)
