@@ -28,6 +28,8 @@ class Row:
 
     where: str
     cells: Mapping[str, str]
+    may_group_with_points: bool
+    """The file may be from where 1.840 is over a thousand."""
 
     def error(self, cause: str) -> InputError:
         return InputError(f"{self.where}: {cause}")
@@ -45,11 +47,10 @@ class Row:
         cell = self.text(column)
         if cell.lower() in _BLANKS:
             return None
-        if re.fullmatch(r"[1-9]\d{0,2},\d{3}", cell):
-            raise self.error(
-                f"{column} {cell!r} is ambiguous; write {cell.replace(',', '')} or "
-                f"{cell.replace(',', '.')}"
-            )
+        cell = re.sub(rf"(?<=\d) ?{column.rpartition('_')[2]}$|(?<=\d) (?=\d{{3}}\b)", "", cell)
+        found = re.fullmatch(r"([1-9]\d{0,2})([.,])(\d{3})", cell)
+        if found and (found[2] == "," or self.may_group_with_points):
+            raise self.error(f"{column} {cell!r} is ambiguous; write {found[1]}{found[3]} or {cell}0")
         if not re.fullmatch(r"\+?(\d{1,15}[.,]?\d*|[.,]\d+)([eE][-+]?\d{1,2})?", cell):
             raise self.error(f"{column} {cell!r} is not a plain number of zero or more")
         return float(cell.replace(",", "."))
@@ -110,14 +111,15 @@ def _rows(
     if twice := [column for column in columns if column and columns.count(column) > 1]:
         raise InputError(f"{path}: the column {twice[0]} appears twice")
     reader = csv.reader(lines[above + 1 :], delimiter=delimiter, skipinitialspace=True)
-    rows = []
+    rows, text = [], "".join(lines[above + 1 :])
+    is_continental = delimiter != "," or bool(re.search(r'"[\d.]+,\d+"', text))
     for raw in reader:
-        cells = [" ".join(cell.split()) for cell in raw]
+        cells = [" ".join(cell.replace("\0", "").split()) for cell in raw]
         named = {column: cell for column, cell in zip(columns, cells, strict=False) if column}
-        row = Row(f"{path}, line {above + 1 + reader.line_num}", named)
+        row = Row(f"{path}, line {above + 1 + reader.line_num}", named, is_continental)
         if any(cells[len(columns) :]):
             raise row.error("more cells than the header has; put quotes round a cell with a comma")
         is_header = all(_column_key(cell) == _column_key(name) for name, cell in named.items())
-        if any(cells) and not is_header:
+        if re.search(r"\w", "".join(cells)) and not is_header:
             rows.append(row)
     return rows

@@ -39,7 +39,7 @@ def test_a_title_names_its_dish_and_not_the_side():
             "My foods\r\n\r\nName;KCAL;Protein (g);Fat;Carbs\r\nSkýr mix;62,5;11;0,2;4\r\n;;;;",
             "cp1252",
         ),
-        ("carbs_g\tname\tkcal\tprotein_g\tfat_g\n4\tskýr mix\t62.5\t11\t0.2\n", "utf-16"),
+        ("carbs_g\tname\tkcal\tprotein_g\tfat_g\n4\tskýr mix\t62.5 kcal\t11 g\t0.2\n", "utf-16"),
     ],
 )
 def test_own_foods_as_spreadsheets_save_them(tmp_path, text, encoding):
@@ -57,6 +57,8 @@ def test_own_foods_as_spreadsheets_save_them(tmp_path, text, encoding):
         ("bar,-3,1,1,1", "not a plain number"),
         ('bar,"1,234",1,1,1', "ambiguous"),
         ("bar,62,5,1,1,1", "more cells"),
+        ('bar,1.840,"1,5",1,1', "ambiguous"),
+        ("bar,1,8 mg,1,1", "not a plain number"),
     ],
 )
 def test_a_bad_own_food_names_its_line(tmp_path, row, cause):

@@ -1,5 +1,6 @@
 """The `vnutri` command: parses, calls, prints. Commands import what they need when they run."""
 
+import io
 import sys
 from importlib.metadata import version
 from typing import Annotated
@@ -44,6 +45,8 @@ def _options(
 
 
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # Not every terminal has "≥" or "è".
     try:
         app(prog_name="vnutri")
     except VNutriError as error:

@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from vnutri.errors import InputError
 from vnutri.estimation.result import Estimate
 from vnutri.files import write_atomically
 from vnutri.foods.nutrients import LABELS, MAIN_NUTRIENTS, unit_of
@@ -27,6 +28,8 @@ def read_weighed(path: Path) -> Weighed:
         if name in weighed:
             raise row.error(f"{row.text('dish')!r} is listed twice")
         weighed[name] = {nutrient: row.number(nutrient) for nutrient in MAIN_NUTRIENTS}
+    if not weighed:
+        raise InputError(f"{path}: no dishes under the header")
     return weighed
 
 

@@ -1,6 +1,7 @@
 """The work of a batch, from a folder or from a manifest."""
 
 import re
+import unicodedata
 from collections import Counter
 from dataclasses import dataclass, replace
 from itertools import groupby
@@ -49,7 +50,8 @@ _OTHER_NAMES = {"file": "files", "from": "start", "start_s": "start", "to": "end
 
 def file_name(text: str) -> str:
     """Text as a name that is safe on any file system, and cannot lead out of a folder."""
-    return re.sub(r"[^\w-]+", "-", text).strip("-")[:120] or "dish"
+    name = re.sub(r"[^\w-]+", "-", unicodedata.normalize("NFC", text)).strip("-")
+    return name.encode()[:150].decode(errors="ignore") or "dish"
 
 
 def _from_folder(root: Path, out: Path) -> list[Job]:
