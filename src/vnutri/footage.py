@@ -6,12 +6,9 @@ from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
-
-import numpy as np
+from typing import TYPE_CHECKING
 
 from vnutri.cache import Arrays, cached, content_key
-from vnutri.media.paths import subtitle_file
 from vnutri.progress import Progress
 from vnutri.selection.scan import Scan
 

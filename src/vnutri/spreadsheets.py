@@ -50,7 +50,9 @@ class Row:
         cell = re.sub(rf"(?<=\d) ?{column.rpartition('_')[2]}$|(?<=\d) (?=\d{{3}}\b)", "", cell)
         found = re.fullmatch(r"([1-9]\d{0,2})([.,])(\d{3})", cell)
         if found and (found[2] == "," or self.may_group_with_points):
-            raise self.error(f"{column} {cell!r} is ambiguous; write {found[1]}{found[3]} or {cell}0")
+            raise self.error(
+                f"{column} {cell!r} is ambiguous; write {found[1]}{found[3]} or {cell}0"
+            )
         if not re.fullmatch(r"\+?(\d{1,15}[.,]?\d*|[.,]\d+)([eE][-+]?\d{1,2})?", cell):
             raise self.error(f"{column} {cell!r} is not a plain number of zero or more")
         return float(cell.replace(",", "."))

@@ -44,7 +44,9 @@ def _on_ray(
 
     if not ray.is_initialized():
         try:
-            ray.init(address, logging_level=logging.ERROR, log_to_driver=False, include_dashboard=False)
+            ray.init(
+                address, logging_level=logging.ERROR, log_to_driver=False, include_dashboard=False
+            )
         except (ConnectionError, ValueError) as error:
             raise InputError(f"{address}: no Ray cluster answers there") from error
     resources = ray.cluster_resources()

@@ -15,6 +15,7 @@ _LOOK_ALIKE_KINDS, _LOOK_ALIKE_ODDS = {"meat", "fish", "sauce", "grain", "oil"},
 _MADE_FROM = {
     **dict.fromkeys(("batter", "pizza dough", "pastry"), ("flour",)),
     **dict.fromkeys(("sponge cake", "cookie"), ("flour", "egg")),
+    "falafel": ("chickpeas",),
 }
 _FATS = ("oil", "butter", "ghee", "margarine", "lard", "shortening")
 _ENERGY_MISSED = {"home": 0.15, "edited": 0.1}
@@ -29,7 +30,8 @@ def drop_unlikely(rows: Sequence[Row]) -> list[Row]:
         # Flour that was merely seen does not make a named pastry home-made.
         parts = {other.food.family for other in rows if _is_named(other) or not _is_named(row)}
         is_made = not parts.isdisjoint(_MADE_FROM.get(row.food.family, ()))
-        if is_made and not row.stated and "recipe" not in row.evidence:
+        is_bought = "recipe" in row.evidence or (row.stated and row.food.name != "batter")
+        if is_made and not is_bought:
             continue
         odds = unsaid_odds * (_LOOK_ALIKE_ODDS if row.food.kind in named_kinds else 1)
         if row.evidence != ("sight",) or odds == 1:

@@ -180,7 +180,7 @@ def _amount_before(
             allowed = _MOST_STRANGE_WORDS + ("of" in between) if measure.unit else 1
             is_near = len(between) <= _MOST_WORDS_BETWEEN and len(strange) <= allowed
             is_near &= _ENDS_AN_AMOUNT.isdisjoint(between) and between[:1] != ("and",)
-            is_near &= bool(measure.unit) or not {"of", ","} & set(between)
+            is_near &= bool(measure.unit) or not {"of", ",", "the"} & set(between)
         else:
             is_near = set(between) <= {"(", "x", "plus", ","} and bool(
                 measure.unit or "," not in between

@@ -27,6 +27,8 @@ _MOST_PIECES = 80  # Speech without full stops is cut into sentences of this man
 # By how many of these hold: something is done with it, it is named again, it has an amount.
 _CONFIDENCE = (0.5, 0.8, 0.92, 0.97)
 _USUAL_PRESENCE, _RARE_PRESENCE, _DISH_WEIGHT = 0.1, 0.012, 0.6
+# A dish mostly has one meat and one starch, so a second that is named in passing is doubtful.
+_RIVAL_KINDS, _RIVAL_ODDS = ("meat", "fish", "grain"), 0.35
 _OPENING_WORDS = 40
 _BATH_G = 150
 _MOST_SPREADS = 3.0
@@ -105,6 +107,8 @@ def _plausible(observations: list[Observation], dish: str | None) -> list[Observ
         if seen.amount is None and seen.food.family in families():
             odds = seen.confidence / (1 - seen.confidence)
             odds *= (usual[families()[seen.food.family]] / _USUAL_PRESENCE) ** _DISH_WEIGHT
+            rivals = [o for o in observations if o.food.kind == seen.food.kind in _RIVAL_KINDS]
+            odds *= _RIVAL_ODDS if any(o.confidence > seen.confidence for o in rivals) else 1
             is_the_mince = seen.food.kind == "meat" and seen.food.name in minces
             seen = replace(
                 seen,
