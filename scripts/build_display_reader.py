@@ -3,7 +3,7 @@
 Usage: python scripts/build_display_reader.py NUTRITION5K_DIR
 
 Both networks learn from rendered displays alone. Nutrition5k's training photos serve as clutter.
-It takes about 16 minutes on two cores.
+It takes about 20 minutes on two cores.
 """
 
 import math
@@ -27,7 +27,7 @@ from vnutri.research.displays import DIGIT_H, PANEL_H, PANEL_W, draw_clutter, dr
 from vnutri.research.nutrition5k import read_plates
 
 PANELS, CLUTTER = 50_000, 8000
-FINDER_STEPS, READER_STEPS, BATCH, PATCH_PX = 13_000, 20_000, 48, 96
+FINDER_STEPS, READER_STEPS, BATCH, PATCH_PX = 13_000, 18_000, 48, 96
 random = np.random.default_rng(0)
 panels: list["Sample"] = []
 clutter: list["Sample"] = []
@@ -178,11 +178,11 @@ def reader_loss(reader: nn.Module) -> Tensor:
         stretch = min(
             math.exp(random.normal(0, 0.14)), room_px / scale / (sample.width_px / 2 + 22)
         )
-        slack_px = min(14, room_px - scale * stretch * (sample.width_px / 2 + 20))
+        slack_px = min(18, room_px - scale * stretch * (sample.width_px / 2 + 20))
         centre = np.array(
             [
                 nets.ROW_W / 2 + random.uniform(-1, 1) * slack_px,
-                nets.ROW_H / 2 + random.normal(0, 1.3),
+                nets.ROW_H / 2 + random.normal(0, 1.6),
             ]
         )
         where = place(scale, random.normal(0, 0.045) + math.pi * is_upside_down, centre, stretch)

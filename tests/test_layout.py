@@ -4,7 +4,10 @@ from pathlib import Path
 import vnutri
 
 # Each may import only those before it.
-ORDER = "foods media networks selection footage evidence estimation pipeline output records research review cli".split()
+ORDER = (
+    "foods media networks selection footage evidence estimation pipeline output records research "
+    "review cli"
+).split()
 
 
 def test_imports_point_up_the_list():

@@ -114,7 +114,8 @@ def test_a_folder_is_read_in_recording_order(tmp_path):
         ("srt", "1\r\n00:01:02,500 --> 00:01:04,000\r\n<i>two eggs</i>\r\n\r\n"),
         (
             "en.vtt",
-            "WEBVTT\n\n01:02.500 --> 01:04.000 line:0\ntwo eggs\n\n01:04.000 --> 01:05.000\ntwo eggs\n",
+            "WEBVTT\n\n01:02.500 --> 01:04.000 line:0\ntwo eggs\n\n"
+            "01:04.000 --> 01:05.000\ntwo eggs\n",
         ),
     ],
 )

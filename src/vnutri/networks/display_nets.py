@@ -15,7 +15,7 @@ DISPLAY_WEIGHTS_PATH = Path(__file__).parent / "data" / "display_reader.safetens
 STRIDE_PX = 8
 FOUND_HEIGHT_PX = 16
 """The finder knows digits from about 0.65 to 1.6 times this high."""
-ROW_W, ROW_H, ROW_DIGIT_H = 128, 32, 20
+ROW_W, ROW_H, ROW_DIGIT_H = 160, 40, 26
 UNITS = ("g", "kg", "oz", "lb", "ml")
 SYMBOLS = ("", *"0123456789.:-", *UNITS)
 """The first is CTC's blank."""
@@ -76,7 +76,7 @@ class Reader(nn.Module):
             _layer(64, 64),
             _layer(64, 64, (2, 1)),
         )
-        self.across = nn.Sequential(nn.Conv1d(256, 96, 3, padding=1), nn.BatchNorm1d(96), nn.ReLU())
+        self.across = nn.Sequential(nn.Conv1d(64 * ROW_H // 8, 96, 3, padding=1), nn.BatchNorm1d(96), nn.ReLU())
         self.context = nn.Sequential(
             nn.Conv1d(96, 96, 7, padding=6, dilation=2), nn.BatchNorm1d(96), nn.ReLU()
         )

@@ -63,7 +63,7 @@ def draw_panel(text: str, unit: str, style: int) -> Panel:
     if is_lit:  # Lit segments glow.
         face += random.uniform(0, 0.6) * cv2.GaussianBlur(ink, (0, 0), random.uniform(1, 4))
 
-    top, bottom = (PANEL_H + side * (DIGIT_H + 2 * random.uniform(0.5, 16)) for side in (-1, 1))
+    top, bottom = (PANEL_H + side * (DIGIT_H + 2 * 0.5 + 24 * random.random() ** 1.5) for side in (-1, 1))
     far_right = right + random.uniform(22, 40) if unit else right + 1 + 30 * random.random() ** 3
     window = np.array([cells_left - random.uniform(1, 35), top / 2, far_right, bottom / 2]).astype(
         int
@@ -92,7 +92,7 @@ def draw_panel(text: str, unit: str, style: int) -> Panel:
 
 def _digits(text: str, random: np.random.Generator) -> tuple[Grey, float, float, float]:
     """The ink, the left and right of the reading, and the left of the display's first cell."""
-    width, thick = DIGIT_H * random.uniform(0.26, 0.58), DIGIT_H * random.uniform(0.05, 0.19)
+    width, thick = DIGIT_H * random.uniform(0.26, 0.58), DIGIT_H * 0.045 * 4.2 ** random.random()
     width = max(width, 1.9 * thick)
     pitch = width + thick + DIGIT_H * random.uniform(0.05, 0.32)
     slant, gap = random.choice([0, random.uniform(0, 0.2)]), random.uniform(-0.4, 0.35) * thick
@@ -100,7 +100,7 @@ def _digits(text: str, random: np.random.Generator) -> tuple[Grey, float, float,
     forms = _SEGMENTS | {d: form for d, form in _OTHER_FORMS.items() if random.random() < 0.25}
     dot_room, dot_size = (
         random.choice([0, random.uniform(0, 1.5)]) * thick,
-        random.uniform(0.5, 0.8),
+        random.uniform(0.35, 0.8),
     )
     shown = text.replace(".", "").replace(":", "")
     blanks = max(0, int(random.integers(3, 6)) - len(shown))
@@ -120,7 +120,7 @@ def _digits(text: str, random: np.random.Generator) -> tuple[Grey, float, float,
     )
     for character in " " * blanks + text:
         if character in ".:":
-            middle, r = x - (pitch - width - dot_room) / 2, max(1.1, thick * dot_size)
+            middle, r = x - (pitch - width - dot_room) / 2, max(0.8, thick * dot_size)
             for y in (
                 (top + height,) if character == "." else (top + height * 0.28, top + height * 0.72)
             ):

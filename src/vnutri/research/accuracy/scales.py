@@ -18,7 +18,7 @@ from vnutri.media.writing import write_video
 from vnutri.research.accuracy.scoring import Bench, Result, result
 from vnutri.research.displays import scale_picture
 
-_TUNING_DEVICES = ("ikea_unlit",)
+_TUNING_DEVICES = ("ikea_unlit", "mettler_me802e")
 _SCALE_KINDS = ("scale", "balance")
 _SEQUENCES, _PER_S = 16, 4
 
@@ -36,7 +36,7 @@ def measure_displays(bench: Bench) -> Iterator[Result]:
         text = readings[0].text if readings else None
         is_exact = text == row["reading"] or (text is None and row["may_abstain"] == "yes")
         name = (
-            "the tuning device"
+            "the tuning devices"
             if row["device"] in _TUNING_DEVICES
             else "devices not used for tuning"
         )
