@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 _STAGE_VERSIONS = {
     "scan": 1,
     "speech": 1,
-    "text": 2,
+    "text": 1,
     "scale": 1,
     "length": 1,
     "middle": 1,

@@ -12,9 +12,10 @@ from numpy.typing import NDArray
 from torch.nn import functional
 
 from vnutri.networks import display_nets as nets
+from vnutri.networks.device import mixed_precision
 
 Grey = NDArray[np.uint8]
-_LEAST_HEAT, _MOST_ROWS = 0.12, 4
+_LEAST_HEAT, _MOST_ROWS = 0.35, 4
 _LEAST_AGREEMENT = 0.62
 _TURNED_OVER = 0.5  # How much less a reading counts if it needs the picture turned past a side.
 # A row is read at several sizes and shifts (in digit heights), and the readings must agree.
@@ -103,7 +104,8 @@ def _find_rows(grey: Grey, near: Row | None) -> list[Row]:
 
 
 def _rows_at_this_size(grey: Grey) -> list[Row]:
-    out = nets.display_nets().finder(torch.from_numpy(grey / np.float32(255))[None, None])[0]
+    with mixed_precision(torch.device("cpu")):
+        out = nets.display_nets().finder(torch.from_numpy(grey / np.float32(255))[None, None])[0]
     heat = out[0].sigmoid()
     peaks = (heat > _LEAST_HEAT) & (heat == functional.max_pool2d(heat[None], 3, 1, 1)[0])
     rows = []

@@ -6,6 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
+from vnutri.foods.table import default_table
+from vnutri.foods.words import find_names, words
 from vnutri.media.cook import Cook
 from vnutri.media.prefetch import prefetch
 from vnutri.networks.ocr import read_text_lines
@@ -20,15 +22,17 @@ _EVERY_S = 0.24
 _CAPTION_PX, _LABEL_PX, _CELL_PX = 640, 1280, 16
 _EDGE_LEVELS, _STILL_LEVELS = 70, 24
 _INKED_SHARE, _LEAST_CELLS = 0.04, 2
-# Footage that is longer than this, by whether it is wide, is taken to be unedited.
-_LONGEST_CAPTIONED_S = {True: 180, False: 1800}
+# Footage with more pixels than this, by whether it is wide, is first probed for captions. The
+# larger figure is a minute of full HD.
+_FREELY_READ_PIXELS = {True: 4e8, False: 4e9}
+_PROBE_EVERY_S, _MOST_PROBES, _LONGEST_CAPTIONED_S = 3, 30, 3600
 _LABELS_APART_S, _LABEL_EVERY_S = 10, 120
 
 
 def read_screens(cook: Cook, scan: Scan, progress: Progress) -> list[Screen]:
     screens: list[Screen] = []
-    if cook.parts and cook.duration_s <= _LONGEST_CAPTIONED_S[scan.is_wide]:
-        screens += _captions(cook, progress)
+    if cook.parts and cook.duration_s <= _LONGEST_CAPTIONED_S:
+        screens += _captions(cook, scan.is_wide, progress)
     labels = [
         *cook.frames(_label_times(scan)),
         *(cook.photos() if _shows_writing(scan)[scan.is_photo].any() else ()),
@@ -37,11 +41,28 @@ def read_screens(cook: Cook, scan: Scan, progress: Progress) -> list[Screen]:
     return sorted(screen for screen in screens if screen[1])
 
 
-def _captions(cook: Cook, progress: Progress) -> Iterator[Screen]:
+def _captions(cook: Cook, is_wide: bool, progress: Progress) -> list[Screen]:
+    if cook.decoding_load(cook.ticks(_EVERY_S), 0) > _FREELY_READ_PIXELS[is_wide]:
+        apart_s = max(_PROBE_EVERY_S, cook.duration_s / _MOST_PROBES)
+        times_s = [frame.time_s for frame in cook.every(apart_s, slack_s=apart_s)]
+        pairs = cook.frames(np.add.outer(times_s, [0, _EVERY_S]).ravel())
+        probed = list(
+            _new_text(((f.time_s, f.picture(_CAPTION_PX)) for f in pairs), cook, progress)
+        )
+        lines = (words(line) for _, lines in probed for line in lines)
+        # One name may be a bottle on the counter.
+        if len({s.value for line in lines for s in find_names(line, default_table().by_words)}) < 2:
+            return probed
+    pictures = cook.at_rate(1 / _EVERY_S, lambda frame: frame.picture(_CAPTION_PX))
+    return list(_new_text(pictures, cook, progress))
+
+
+def _new_text(
+    pictures: Iterator[tuple[float, Image.Image]], cook: Cook, progress: Progress
+) -> Iterator[Screen]:
     """Text laid over a video is sharp and stands still. It is read when new such edges appear."""
-    pictures = prefetch(cook.at_rate(1 / _EVERY_S, lambda frame: frame.picture(_CAPTION_PX)), 4)
     before, already_read = np.zeros(0, np.int16), np.zeros(0, bool)
-    for time_s, picture in pictures:
+    for time_s, picture in prefetch(pictures, 4):
         progress.update("Reading captions", time_s - cook.start_s, cook.duration_s)
         grey = np.asarray(picture.convert("L"), dtype=np.int16)
         edges = np.abs(grey[:, 2:] - grey[:, :-2]) > _EDGE_LEVELS

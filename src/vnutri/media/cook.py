@@ -82,21 +82,23 @@ class Cook:
                 for frame in part.video.frames(local[inside], slack[inside]):
                     yield replace(frame, time_s=round(frame.time_s + part.offset_s, 6))
 
-    def every(self, interval_s: float, slack_s: float = 0.0) -> Iterator[Frame]:
-        """One frame from the middle of each interval. Fails if none can be decoded."""
+    def ticks(self, interval_s: float) -> NDArray[np.float64]:
+        """The middle of each interval, of which a whole number fill the cook."""
         count = max(1, round(self.duration_s / interval_s))
-        step_s = self.duration_s / count
+        ticks_s = self.start_s + self.duration_s / count * (np.arange(count) + 0.5)
+        return np.asarray(ticks_s[self.holds(ticks_s)])
+
+    def every(self, interval_s: float, slack_s: float = 0.0) -> Iterator[Frame]:
+        """One frame for each tick. Fails if none can be decoded."""
         frame = None
-        for frame in self.frames(self.start_s + step_s * (np.arange(count) + 0.5), slack_s):
+        for frame in self.frames(self.ticks(interval_s), slack_s):
             yield frame
         if frame is None and self.parts:
             raise MediaError(f"{self.parts[0].video.path}: no frame could be decoded")
 
     def at_rate(self, per_s: float, make: Callable[[Frame], T]) -> Iterator[tuple[float, T]]:
         """`make` of the frame on show at each tick of a steady clock, also if frames are few."""
-        count = max(1, round(self.duration_s * per_s))
-        ticks_s = self.start_s + self.duration_s * (np.arange(count) + 0.5) / count
-        ticks_s = ticks_s[self.holds(ticks_s)]
+        ticks_s = self.ticks(1 / per_s)
         made = ((frame.time_s, make(frame)) for frame in self.frames(ticks_s))
         shown, coming = next(made, None), next(made, None)
         if shown is None:

@@ -76,7 +76,9 @@ class Reader(nn.Module):
             _layer(64, 64),
             _layer(64, 64, (2, 1)),
         )
-        self.across = nn.Sequential(nn.Conv1d(64 * ROW_H // 8, 96, 3, padding=1), nn.BatchNorm1d(96), nn.ReLU())
+        self.across = nn.Sequential(
+            nn.Conv1d(64 * ROW_H // 8, 96, 3, padding=1), nn.BatchNorm1d(96), nn.ReLU()
+        )
         self.context = nn.Sequential(
             nn.Conv1d(96, 96, 7, padding=6, dilation=2), nn.BatchNorm1d(96), nn.ReLU()
         )
