@@ -51,6 +51,11 @@ def test_what_is_thrown_away_is_not_eaten():
     assert [(row.name, row.status) for row in estimate.left_out] == [("salt", "discarded")]
 
 
+def test_the_pasta_water_takes_its_salt_with_it():
+    estimate = estimate_recipe(["30 g salt, for the pasta water", "2 g salt", "200 g pasta"])
+    assert [row.grams.value for row in estimate.ingredients] == [2, 200]
+
+
 def test_the_video_points_out_what_is_not_on_the_list():
     estimate = cooked(
         seen("pasta", "recipe", 200), seen("pasta", "speech", 500), seen("butter", "speech")

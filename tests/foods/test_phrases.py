@@ -58,6 +58,11 @@ def test_food_is_dry_unless_the_words_say_otherwise(table):
     assert cooked.food.kcal_per_g * cooked.amount.grams == pytest.approx(130, abs=10)
 
 
+@pytest.mark.parametrize("line", ["20 g sugar-free jam", "1 cup rice, cooked", "200 g chickpeas"])
+def test_a_reading_that_may_be_far_off_says_so(table, line):
+    assert parse_line(line, table)[0].doubt
+
+
 def test_bones_are_not_eaten(table):
     (phrase,) = parse_line("1 kg bone-in chicken thighs", table)
     assert 600 < phrase.amount.grams < 850

@@ -123,3 +123,20 @@ def test_subtitles_beside_a_video(counting, tmp_path, suffix, text):
     (tmp_path / "a.mp4").write_bytes(counting.read_bytes())
     (tmp_path / f"a.{suffix}").write_bytes(text.encode("utf-8-sig"))
     assert subtitles(Cook([counting, tmp_path / "a.mp4"]).parts[1]) == [(212.5, "two eggs")]
+
+
+def test_a_subtitle_track(counting, tmp_path):
+    (tmp_path / "words.srt").write_text("1\n00:00:02,000 --> 00:00:04,000\ntwo eggs\n\n")
+    with (
+        av.open(str(counting)) as video,
+        av.open(str(tmp_path / "words.srt")) as words,
+        av.open(str(tmp_path / "a.mkv"), "w") as out,
+    ):
+        streams = {
+            source: out.add_stream_from_template(source.streams[0]) for source in (video, words)
+        }
+        for source, stream in streams.items():
+            for packet in (packet for packet in source.demux() if packet.size):
+                packet.stream = stream
+                out.mux(packet)
+    assert subtitles(Cook([tmp_path / "a.mkv"]).parts[0]) == [(pytest.approx(2), "two eggs")]

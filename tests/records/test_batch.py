@@ -5,8 +5,11 @@ import sys
 import time
 
 import pytest
+from PIL import Image
 
 from vnutri import VNutriError
+from vnutri.media.cook import Cook
+from vnutri.media.writing import write_video
 from vnutri.records.jobs import read_jobs
 
 
@@ -78,6 +81,16 @@ def test_ray_gives_the_same_results(run, manifest, tmp_path):
     command = ["batch", manifest, "--out", tmp_path / "ray", "--ray", "local", "--no-cache"]
     subprocess.run([sys.executable, "-m", "vnutri", *command], check=True)
     assert table_of(tmp_path / "ray" / "summary.csv") == table_of(tmp_path / "one" / "summary.csv")
+
+
+def test_long_footage_is_split_into_its_cooks(run, goulash, tmp_path):
+    cook = [picture for _, picture in Cook([goulash]).at_rate(1.5, lambda f: f.picture(320))]
+    away = [Image.new("RGB", cook[0].size, "grey")] * 1300
+    write_video(tmp_path / "in" / "day.mp4", [*away[:100], *cook, *away, *cook], 1, g="4")
+    run("batch", tmp_path / "in", "--out", tmp_path / "out")
+    summary = table_of(tmp_path / "out" / "summary.csv")
+    assert [float(row["start_s"]) for row in summary] == pytest.approx([80, 1468], abs=8)
+    assert all(float(row["duration_s"]) < 140 and row["total_kcal"] for row in summary)
 
 
 def test_names_stay_in_the_folder_and_never_collide(tmp_path):

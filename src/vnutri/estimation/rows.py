@@ -58,6 +58,7 @@ def _group(observations: Sequence[Observation]) -> dict[str, list[Observation]]:
     groups: dict[str, list[Observation]] = {}
     for seen in sorted(observations, key=order):
         name = seen.food.name + (" for frying" if seen.role == "frying" else "")
+        name += " for the water" if (seen.role, seen.source) == ("discarded", "recipe") else ""
         kin = [key for key, group in groups.items() if group[0].food.family == seen.food.family]
         if name not in groups and kin and seen.source != "recipe":
             listed = [key for key in kin if groups[key][0].source == "recipe"]

@@ -28,6 +28,9 @@ _THICKNESS = re.compile(
 _UNIT_AFTER_NAME = re.compile(r"[^,(]* (slice|piece|part|lea[fv]|sprig|wedge|strip|sheet)e?s?\b")
 _IMPOSSIBLE_NUMBER = re.compile(r"^-\d|\d ?/ ?0(?![\d.])|\d{8}|\de[-+]?\d")
 _DEEP_FRYING = re.compile(r"\bdeep[- ](fat[- ])?fr")
+_COOKING_WATER = re.compile(r"\bfor (the )?((pasta|cooking) water|boiling|blanching)\b(?! and)")
+_LIGHTER = re.compile(r"\b(diet|(sugar|fat)[- ]free|(low|reduced)[- ](fat|calorie|sugar|carb))\b")
+_IS_LIGHT = re.compile(r"(?i)low|non|free|reduced|light|skim|lean|sweetener|[12]%")
 # More fat than this in a line that mentions frying, or far more in any line, is a bath.
 _FRYING_BATH_G, _ANY_BATH_G = 100, 600
 _PULSES = ("beans", "chickpeas")
@@ -182,13 +185,21 @@ def _phrase(text: str, measures: list[Measure], match: Match) -> Phrase:
     doubt = "" if match.exact else f"read as {food.name}, the closest food in the table"
     if food.family in _PULSES and food.kcal_per_g > 3 and amount and not re.search("dr[iy]", text):
         doubt = doubt or 'taken as dry; write "cooked" or "canned" if they were'
+    if (lighter := _LIGHTER.search(text)) and not _IS_LIGHT.search(food.description):
+        doubt = doubt or f"the table has no {lighter[0]} kind, so this is ordinary {food.name}"
     if _is_grams_without_unit(measures, amount):
         amount, doubt = Amount(measures[0].count, 0.05), "too many to be a count, so read as grams"
     if amount is None and any(measure.counted for measure in measures):
         doubt = f"the table has no weight for this measure of {food.name}"
-    is_cooked = re.search(rf"\b(cooked|boiled)\b.*{re.escape(match.said[-1][:3])}", text)
+    # A katori or a bowl of rice or dal is a helping.
+    is_cooked = re.search(
+        rf"\b(cooked|boiled|katori|bowl)s?\b.*{re.escape(match.said[-1][:3])}", text
+    )
+    is_cooked = None if re.search(r"\b(dry|dried|raw|uncooked)\b", text) else is_cooked
     if amount and is_cooked and food.kind == "grain" and food.kcal_per_g > 3:
         amount = amount.times(_COOKED_GRAIN_DRY_SHARE, 0.15)
+    elif amount and food.kind == "grain" and food.kcal_per_g > 3 and ", cooked" in text:
+        doubt = doubt or f'taken as measured dry; write "cooked {food.name}" if it was not'
     return Phrase(food, amount, _role(text, food, amount), doubt)
 
 
@@ -204,4 +215,5 @@ def _role(text: str, food: Food, amount: Amount | None) -> Role:
         bath_g = _FRYING_BATH_G if re.search(r"\bfry", text) else any_bath_g
         if _DEEP_FRYING.search(text) or (amount and amount.grams > bath_g):
             return "frying"
-    return "ingredient"
+    is_drained = food.family in ("salt", "water") and _COOKING_WATER.search(text)
+    return "discarded" if is_drained else "ingredient"

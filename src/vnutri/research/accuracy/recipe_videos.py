@@ -17,7 +17,6 @@ from vnutri.research.accuracy.scoring import (
     Result,
     family_of,
     kcal_of,
-    odd,
     result,
     scored_families,
 )
@@ -42,7 +41,6 @@ def measure(bench: Bench) -> Iterator[Result]:
         footage = bench.footage(path)
         for name, (sources, _) in _RUNS.items():
             runs[name].append(estimate_footage(footage, default_table(), sources=sources))
-    held = odd(len(labels))
 
     for name, estimates in runs.items():
         scores = [
@@ -52,28 +50,22 @@ def measure(bench: Bench) -> Iterator[Result]:
             )
             for found, own in zip(estimates, labels, strict=True)
         ]
-        yield result(
-            f"F1 of the ingredient list, {name}", scores, target=_RUNS[name][1], held_out=held
-        )
+        yield result(f"F1 of the ingredient list, {name}", scores, target=_RUNS[name][1])
     near = list(map(_final_is_near, runs["all sources"], labels))
-    yield result(
-        "final frame within 2 s of the window", near, is_share=True, target="65%", held_out=held
-    )
+    yield result("final frame within 2 s of the window", near, is_share=True, target="65%")
 
     for name in list(_RUNS)[1:]:
-        amounts = [
-            (_is_recovered(phrase, found), is_held)
-            for found, own, is_held in zip(runs[name], labels, held, strict=True)
+        hits = [
+            _is_recovered(phrase, found)
+            for found, own in zip(runs[name], labels, strict=True)
             for phrase in _stated(own)
         ]
         target = "80%" if name == "all sources" else ""
-        hits, held_amounts = zip(*amounts, strict=True)
         yield result(
             f"stated amounts within 15%, {name}",
             hits,
             is_share=True,
             target=target,
-            held_out=held_amounts,
         )
 
     errors = []
