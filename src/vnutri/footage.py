@@ -20,7 +20,7 @@ _STAGE_VERSIONS = {
     "scan": 1,
     "speech": 1,
     "text": 1,
-    "scale": 1,
+    "scale": 2,
     "length": 1,
     "middle": 1,
     "windows": 1,

@@ -11,21 +11,19 @@ from vnutri.media.frame import Frame
 from vnutri.media.prefetch import prefetch
 from vnutri.networks.siglip import SIDE_PX, embed_images
 from vnutri.progress import Progress
-from vnutri.selection.scan import Scan
-from vnutri.selection.scenes import log_odds_of, scene_score
+from vnutri.selection.scenes import scene_score
 
 _GRAMS = {"g": 1.0, "kg": 1000.0, "oz": 28.3495, "ml": 1.0, "": 1.0}
 _MOST_PX = 2200
 # Searches are this far apart in short and in long footage. Weighing takes longer than either.
 _SEARCH_EVERY_S, _SEARCHES = (3.0, 7.0), 20
-_SURELY_CLEANING = 1.5
 _FOLLOW_EVERY_S = 0.5
 _CONTEXT_HEIGHTS = 9
 # The log odds of a scale against other devices that a display needs, by whether it shows a unit.
 _LEAST_LOG_ODDS = {True: -2.5, False: 0.5}
 
 
-def watch_scale(cook: Cook, scan: Scan, progress: Progress) -> list[tuple[float, float]]:
+def watch_scale(cook: Cook, progress: Progress) -> list[tuple[float, float]]:
     """Times, and the grams that a scale showed then."""
     readings = [
         (photo.time_s, grams(found))
@@ -36,9 +34,7 @@ def watch_scale(cook: Cook, scan: Scan, progress: Progress) -> list[tuple[float,
         return readings
     every_s = float(np.clip(cook.duration_s / _SEARCHES, *_SEARCH_EVERY_S))
     sightings = {}
-    times_s = cook.ticks(every_s)
-    times_s = times_s[log_odds_of(("clean",), scan.looks_at(times_s)) < _SURELY_CLEANING]
-    for time_s, picture in _pictures(cook.frames(times_s, slack_s=0.75 * every_s)):
+    for time_s, picture in _pictures(cook.every(every_s, slack_s=0.75 * every_s)):
         progress.update("Looking for a scale", time_s - cook.start_s, cook.duration_s)
         if found := find_scale(picture):
             sightings[time_s] = found

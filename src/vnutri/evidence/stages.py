@@ -37,7 +37,7 @@ def scale_readings_of(footage: Footage) -> list[tuple[float, float]]:
     def work_out(cook: "Cook") -> object:
         from vnutri.evidence.scale_watch import watch_scale
 
-        return watch_scale(cook, footage.scan, footage.progress)
+        return watch_scale(cook, footage.progress)
 
     return _timed(footage, "scale", work_out)
 

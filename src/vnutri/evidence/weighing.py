@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
+from statistics import mode
 
 _SETTLED_S, _STEADY_G = 0.9, 1.01
 _LEAST_G, _MOST_G = 2.0, 10_000.0
@@ -57,7 +58,7 @@ def _settled(readings: Sequence[tuple[float, float]]) -> list[_Level]:
             if levels and abs(levels[-1].grams - run[-1][1]) <= _STEADY_G
             else run[0][0]
         )
-        levels.append(_Level(start_s, run[-1][0], run[-1][1]))
+        levels.append(_Level(start_s, run[-1][0], mode(grams for _, grams in reversed(run))))
     return levels
 
 
