@@ -32,6 +32,8 @@ class BackboneStart(_Settings):
     family: Literal["resnet", "vit", "siglip"]
     start: str | dict[str, Any]
     size_mb: int = 0
+    learning_rate: PositiveFloat | None = None
+    """In place of the one that all backbones share."""
 
 
 class BackboneSettings(_Settings):

@@ -133,7 +133,10 @@ def train_backbone(study: Study, name: str, nutrition5k: Path) -> None:
         return -functional.mse_loss(outputs, targets).item()
 
     task = Task(network, training, held_out, functional.mse_loss, score, "loss")
-    history = fit(task, settings.training, config.seed, folder, record, study.progress)
+    own = {"learning_rate": start.learning_rate or settings.training.learning_rate}
+    history = fit(
+        task, settings.training.model_copy(update=own), config.seed, folder, record, study.progress
+    )
     outputs = outputs_of(network, test, settings.training.batch_size)
     if processes().leads:
         results = {
