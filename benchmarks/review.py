@@ -38,7 +38,7 @@ def measure(page: Page, address: str, count: int) -> None:
         "(n) => document.querySelector('#results').children.length == n", arg=count
     )
     print(f"{count} results open in {time.perf_counter() - started:.2f} s")
-    page.get_by_text("forty").click()
+    page.get_by_text("forty").first.click()
     page.wait_for_selector("#rows input")
     times_ms = [page.evaluate(CORRECT, grams) for grams in range(100, 130)]
     usual_ms, worst_ms = statistics.median(times_ms), max(times_ms)

@@ -20,7 +20,7 @@ _STAGE_VERSIONS = {
     "scan": 1,
     "speech": 1,
     "text": 1,
-    "scale": 2,
+    "scale": 1,
     "length": 1,
     "middle": 1,
     "windows": 1,
@@ -46,7 +46,7 @@ class Footage:
 
     @cached_property
     def _key(self) -> list[object]:
-        contents = [[path.name, content_key(path)] for path in self.paths] if self.use_cache else []
+        contents = [content_key(path) for path in self.paths] if self.use_cache else []
         return [contents, self.start_s, self.end_s, _is_reference_run(), *self.left_out_s]
 
     def stage(self, name: str, work_out: Callable[["Cook"], Arrays], *settings: object) -> Arrays:
@@ -69,7 +69,8 @@ class Footage:
 
             return scan_cook(cook, self.progress, thorough=_is_reference_run()).to_arrays()
 
-        return Scan.from_arrays(self.stage("scan", work_out))
+        # Its warnings name the files.
+        return Scan.from_arrays(self.stage("scan", work_out, [path.name for path in self.paths]))
 
 
 def _is_reference_run() -> bool:

@@ -34,7 +34,7 @@ class Result:
     target: str
     baseline: float | None
     held_out: float | None
-    """The value on the part of the data that no setting was chosen on."""
+    """The value on the part of the data whose failures were not studied."""
 
 
 def result(
@@ -105,7 +105,7 @@ def covers(estimate: Estimate, kcal: float) -> bool:
 
 
 def odd(count: int) -> list[bool]:
-    """Settings were chosen on the 1st, 3rd, 5th ... item of a set. These are the others."""
+    """Failures were studied on the 1st, 3rd, 5th ... item of a set. These are the others."""
     return [i % 2 == 1 for i in range(count)]
 
 
@@ -126,7 +126,7 @@ def results_table(results: Iterable[tuple[str, Result]]) -> str:
         "n",
         "Result",
         "95% interval",
-        "Held-out half",
+        "Second half",
         "Baseline",
         "Target",
     ]
