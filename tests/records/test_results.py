@@ -1,5 +1,6 @@
 import json
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import pytest
 
@@ -80,3 +81,12 @@ def test_unreadable_corrections_are_never_written_over(record, table, text, caus
     with pytest.raises(VNutriError, match=cause):
         record.correct(step)
     assert record.corrections_path.read_text() == text
+
+
+def test_what_was_stored_in_format_1_opens_whole():
+    """The files were written by the first release, and are never written again."""
+    record = Record(Path(__file__).parent / "format1" / "omelette.json")
+    stored, opened = record.stored(), record.estimate(steps=[]).to_dict()
+    assert {key: opened[key] for key in stored} == stored
+    assert grams(record) == {"butter": 28, "egg": 200, "feta": 60, "ham": 50}
+    assert record.estimate().servings == 3
