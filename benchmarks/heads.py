@@ -42,10 +42,9 @@ class RandomExperiment(head.Experiment):
 if __name__ == "__main__":
     head.Experiment = RandomExperiment
     with tempfile.TemporaryDirectory() as folder:
-        study = Study(Path(folder), load_config(), Quiet())
+        (config := Path(folder, "one-seed.toml")).write_text("head.seeds = 1")  # As in the paper.
+        study = Study(Path(folder), load_config(str(config)), Quiet())
         study.save_benchmark(build_benchmark(Path(sys.argv[1])))
         started = time.perf_counter()
         make_table(study, 4, list(WIDTHS), itemised=False)
-        print(
-            f"Table 4, with three backbones and three seeds: {time.perf_counter() - started:.0f} s"
-        )
+        print(f"Table 4, with three backbones and one seed: {time.perf_counter() - started:.0f} s")

@@ -57,7 +57,8 @@ class Head(nn.Module):
         """Equations 10 to 12. Each dish has its own number of frames; none gives zeros."""
         if self.shape.pooling == "mean":
             return torch.stack([frames.sum(0) / max(len(frames), 1) for frames in process])
-        return torch.stack([self.attention(frames)[:, 0].softmax(0) @ frames for frames in process])
+        scores = self.attention(torch.cat(process))[:, 0].split(list(map(len, process)))
+        return torch.stack([s.softmax(0) @ f for s, f in zip(scores, process, strict=True)])
 
     def forward(self, dish: Tensor, process: list[Tensor]) -> Tensor:
         """Z-scores of the four nutrients: equations 9, 13 and 14."""
