@@ -15,7 +15,6 @@ _LOOK_ALIKE_KINDS, _LOOK_ALIKE_ODDS = {"meat", "fish", "sauce", "grain", "oil"},
 _MADE_FROM = {
     **dict.fromkeys(("batter", "pizza dough", "pastry"), ("flour",)),
     **dict.fromkeys(("sponge cake", "cookie"), ("flour", "egg")),
-    "falafel": ("chickpeas",),
 }
 _FATS = ("oil", "butter", "ghee", "margarine", "lard", "shortening")
 _ENERGY_MISSED = {"home": 0.15, "edited": 0.1}
