@@ -61,8 +61,12 @@ class Row:
         """Seconds, from seconds, M:SS or H:MM:SS. None for a blank cell."""
         if ":" not in self.text(column):
             return self.number(column)
+        return self.time_in(column, self.text(column))
+
+    def time_in(self, column: str, text: str) -> float:
+        """Seconds from `text`, which is the cell or a part of it."""
         try:
-            return parse_time(self.text(column))
+            return parse_time(text)
         except InputError as error:
             raise self.error(f"{column} {error}") from error
 

@@ -25,9 +25,11 @@ def drop_unlikely(rows: Sequence[Row]) -> list[Row]:
     that was only seen must be seen more surely, the more so if a named one may look like it."""
     kept, unsaid_odds = [], _unsaid_odds(rows)
     named_kinds = {row.food.kind for row in rows if _is_named(row)} & _LOOK_ALIKE_KINDS
+    present = {row.food.family for row in rows}
+    named = {row.food.family for row in rows if _is_named(row)}
     for row in rows:
         # Flour that was merely seen does not make a named pastry home-made.
-        parts = {other.food.family for other in rows if _is_named(other) or not _is_named(row)}
+        parts = named if _is_named(row) else present
         is_made = not parts.isdisjoint(_MADE_FROM.get(row.food.family, ()))
         is_bought = "recipe" in row.evidence or (row.stated and row.food.name != "batter")
         if is_made and not is_bought:

@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 from math import inf
 from pathlib import Path
 
-from vnutri.clock import parse_time
 from vnutri.errors import InputError
 from vnutri.foods.nutrients import MAIN_NUTRIENTS
 from vnutri.research.hd_epic import Capture, Segment, read_captures
@@ -152,7 +151,7 @@ def _from_manifest(row: Row) -> Instance:
             video, _, time = text.strip().rpartition("@")
             if (video or len(files) > 1) and video not in files:
                 raise row.error(f"{column} {text!r} must name one of the files, as FILE@TIME")
-            found.append(Moment(video or files[0], _time(row, time)))
+            found.append(Moment(video or files[0], row.time_in(column, time)))
         return found
 
     keyframes = moments("add_times")
@@ -170,13 +169,6 @@ def _from_manifest(row: Row) -> Instance:
     )
 
 
-def _time(row: Row, text: str) -> float:
-    try:
-        return parse_time(text)
-    except InputError as error:
-        raise row.error(str(error)) from error
-
-
 def _with_times(instances: Sequence[Instance], path: Path) -> tuple[Instance, ...]:
     """A dish's listed keyframes replace its derived ones, and likewise its final time."""
     by_id = {instance.id: instance for instance in instances}
@@ -187,7 +179,9 @@ def _with_times(instances: Sequence[Instance], path: Path) -> tuple[Instance, ..
             raise row.error(f"there is no dish {dish!r} with a video {video!r}")
         if kind not in ("keyframe", "final"):
             raise row.error(f"kind is {kind!r}; expected keyframe or final")
-        given.setdefault((dish, kind), []).append(Moment(video, _time(row, row.text("time_s"))))
+        given.setdefault((dish, kind), []).append(
+            Moment(video, row.time_in("time_s", row.text("time_s")))
+        )
 
     def changed(instance: Instance) -> Instance:
         keyframes = tuple(given.get((instance.id, "keyframe"), instance.keyframes))

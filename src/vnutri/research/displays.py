@@ -63,9 +63,7 @@ def draw_panel(text: str, unit: str, style: int) -> Panel:
     if is_lit:  # Lit segments glow.
         face += random.uniform(0, 0.6) * cv2.GaussianBlur(ink, (0, 0), random.uniform(1, 4))
 
-    top, bottom = (
-        PANEL_H + side * (DIGIT_H + 2 * 0.5 + 24 * random.random() ** 1.5) for side in (-1, 1)
-    )
+    top, bottom = (PANEL_H + side * (DIGIT_H + 1 + 24 * random.random() ** 1.5) for side in (-1, 1))
     far_right = right + random.uniform(22, 40) if unit else right + 1 + 30 * random.random() ** 3
     window = np.array([cells_left - random.uniform(1, 35), top / 2, far_right, bottom / 2]).astype(
         int

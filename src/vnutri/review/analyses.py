@@ -18,7 +18,7 @@ from vnutri.pipeline import estimate_footage
 from vnutri.records.jobs import file_name
 from vnutri.records.pictures import take_pictures
 from vnutri.records.results import Record, save_result
-from vnutri.review.library import Library
+from vnutri.review.library import Library, without_folder
 
 MAX_WAITING = 50
 
@@ -94,7 +94,7 @@ class Analyses:
         except Exception as error:  # The page must hear of any failure, or it would wait for ever.
             if not isinstance(error, VNutriError):
                 logging.getLogger("vnutri").exception("The estimate failed")
-            analysis.message = str(error).replace(str(analysis.paths[0].parent), "").lstrip("/\\")
+            analysis.message = without_folder(error, analysis.paths[0].parent)
             analysis.state = "failed"
         finally:
             if analysis.upload_dir:

@@ -15,6 +15,11 @@ def default_folder() -> Path:
     return user_data_path("vnutri") / "results"
 
 
+def without_folder(error: Exception, folder: Path) -> str:
+    """The message as the page shows it, with files by their names alone."""
+    return str(error).replace(str(folder), "").lstrip("/\\")
+
+
 class NotFoundError(InputError):
     pass
 
@@ -55,6 +60,6 @@ class Library:
             try:
                 entry |= record.summary() | {"saved": record.path.stat().st_mtime}
             except VNutriError as error:
-                entry["error"] = str(error).replace(str(record.path.parent), "").lstrip("/\\")
+                entry["error"] = without_folder(error, record.path.parent)
             entries.append(entry)
         return sorted(entries, key=lambda entry: -entry["saved"])

@@ -13,7 +13,7 @@ from vnutri.media.paths import MEDIA_SUFFIXES, media_in
 from vnutri.records.jobs import file_name
 from vnutri.records.results import Record
 from vnutri.review.analyses import Analyses
-from vnutri.review.library import Library
+from vnutri.review.library import Library, without_folder
 
 MAX_UPLOAD_BYTES = 32 * 10**9
 _SPARE_DISK_BYTES = 10**9
@@ -67,7 +67,7 @@ def upload_routes(library: Library, analyses: Analyses, inbox: Path) -> APIRoute
             record = Record(library.folder / f"{file_name(saved.stem)}-{uuid.uuid4().hex[:6]}.json")
             saved.replace(record.path)
         except InputError as error:
-            raise InputError(str(error).replace(str(folder), "").lstrip("/\\")) from error
+            raise InputError(without_folder(error, folder)) from error
         finally:
             shutil.rmtree(folder, ignore_errors=True)
         return {"result": library.id_of(record)}
