@@ -24,7 +24,7 @@ Arrays = Mapping[str, NDArray[Any]]
 _STORE = "results"
 
 
-def content_key(path: Path, *, remember: bool = True) -> str:
+def content_key(path: Path) -> str:
     """A hash of the whole file. It is worked out again only if the file has been touched."""
     stat = path.stat()
     identity = [stat.st_dev, stat.st_ino, stat.st_size, stat.st_mtime_ns, stat.st_ctime_ns]
@@ -34,7 +34,7 @@ def content_key(path: Path, *, remember: bool = True) -> str:
             return {"key": np.array(hashlib.file_digest(file, xxhash.xxh3_128).hexdigest())}
 
     is_large = stat.st_size > 50_000_000
-    return str(cached(["content", identity], work_out, enabled=remember and is_large)["key"])
+    return str(cached(["content", identity], work_out, enabled=is_large)["key"])
 
 
 def cached(key: object, work_out: Callable[[], Arrays], *, enabled: bool = True) -> Arrays:

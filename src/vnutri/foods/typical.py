@@ -11,7 +11,7 @@ from functools import cache, cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from vnutri.foods.dishes import COURSES, dishes
+from vnutri.foods.dishes import dishes
 from vnutri.foods.table import Food, default_table
 from vnutri.foods.words import DATA_DIR
 
@@ -98,9 +98,6 @@ class Typical:
         members = [food for food in default_table().foods.values() if food.family == family]
         shares = chances @ self.variety[:, [food_rows()[food.name] for food in members]]
         return members[int(shares.argmax())]
-
-    def serving_kcal(self, chances: Floats) -> float:
-        return float(np.exp(chances @ np.log([COURSES[d.course].serving_kcal for d in dishes()])))
 
 
 @cache
