@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterable
 from dataclasses import replace
 from pathlib import Path
 
+from vnutri.common.errors import printable
 from vnutri.common.files import StrPath
 from vnutri.common.progress import Progress, Quiet
 from vnutri.common.provenance import FileId, made_now
@@ -22,6 +23,7 @@ from vnutri.sources import OPTIONAL, chosen
 from vnutri.sources.contract import Case
 
 ESTIMATORS: tuple[Estimator, ...] = (learned, plate, finding)
+_LONGEST_NAME = 200
 
 
 def run(
@@ -30,18 +32,18 @@ def run(
     require_positive("servings", servings, MAX_SERVINGS)
     require_positive("the cooked weight", cooked_weight_g, MAX_GRAMS)
     footage, others = request.case.footage, other_files(request)
-    files = footage.files if footage else ()
+    files, dish = footage.files if footage else (), request.case.dish
     estimator = next(each for each in ESTIMATORS if each.suits(request))
     findings = estimator.find(request)
     findings = replace(
         findings,
+        title=dish or findings.title,
         servings=servings or findings.servings,
         files=tuple(file.name for file in files),
         warnings=(footage.warnings if footage else ()) + findings.warnings,
     )
-    made = made_now(
-        estimator.models(request), sorted(request.sources) if footage else (), files, others
-    )
+    sources = sorted(request.sources) if footage else ()
+    made = made_now(estimator.models(request), sources, files, others, dish)
     return with_portions(
         replace(itemise(findings), provenance=made), cooked_weight_g=cooked_weight_g
     )
@@ -60,6 +62,7 @@ def other_files(request: Request) -> list[FileId]:
 def estimate(
     path_or_paths: StrPath | Iterable[StrPath],
     *,
+    dish: str | None = None,
     servings: float | None = None,
     cooked_weight_g: float | None = None,
     cache: bool = True,
@@ -74,12 +77,13 @@ def estimate(
     """Estimate a dish from videos of it being cooked, or one plate from a photo.
 
     Several files, or a folder, are one cook; `start_s` and `end_s` choose a stretch of it.
+    `dish` is its name, if that is known.
     `recipe` is a file with the ingredient list, `foods` a CSV file of the user's own foods and
     `model` a folder written by `vnutri train model`. `sources` are those used besides sight.
     """
     footage = Footage.open(path_or_paths, progress or Quiet(), start_s, end_s, use_cache=cache)
-    request = Request(case_of(footage, foods, recipe), sources, Path(model) if model else None)
-    return run(request, servings, cooked_weight_g)
+    case = case_of(footage, foods, recipe, dish=dish)
+    return run(Request(case, sources, Path(model) if model else None), servings, cooked_weight_g)
 
 
 def estimate_recipe(
@@ -97,9 +101,17 @@ def estimate_recipe(
 
 
 def case_of(
-    footage: Footage | None, foods: StrPath | None, recipe: StrPath | None, title: str | None = None
+    footage: Footage | None,
+    foods: StrPath | None,
+    recipe: StrPath | None,
+    title: str | None = None,
+    dish: str | None = None,
 ) -> Case:
     lexicon = load_lexicon(foods)
-    return Case(
-        lexicon, footage, read_recipe_file(Path(recipe), lexicon, title) if recipe else None
-    )
+    written = read_recipe_file(Path(recipe), lexicon, title) if recipe else None
+    return Case(lexicon, footage, written, dish_name(dish))
+
+
+def dish_name(text: str | None) -> str | None:
+    """On one line, and no longer than a title may be. None if it is blank."""
+    return printable(" ".join((text or "").split()))[:_LONGEST_NAME] or None

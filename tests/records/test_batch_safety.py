@@ -91,6 +91,15 @@ def test_corrections_go_with_the_footage_and_not_the_name(run, source, out, monk
     assert energy(out) == {"b": eggs, "a": reviewed}
 
 
+def test_a_manifests_name_is_the_title_and_a_new_name_waits_to_be_asked(run, source, out):
+    run("batch", manifest(source, "Fried eggs,eggs.mp4"), "--out", out)
+    assert table(out / "summary.csv", "title") == {"Fried-eggs": "Fried eggs"}
+    for options, title in (([], "Fried eggs"), (["--again", "all"], "omelette")):
+        run("batch", manifest(source, "omelette,eggs.mp4"), "--out", out, *options)
+        assert table(out / "summary.csv", "title") == {"omelette": title}
+        assert Record(out / "omelette.json").estimate().provenance.dish == title
+
+
 def test_a_trimmed_stretch_keeps_its_corrections_and_another_does_not(run, source, out):
     for start_s, corrected in (("", None), ("0.2", "1"), ("1.4", "0")):
         run("batch", manifest(source, f"a,butter.mp4,{start_s}"), "--out", out)
@@ -199,7 +208,8 @@ def test_a_folder_of_0_1_0_is_taken_over_as_it_is(run, source, out, monkeypatch,
     (out / ".done" / ".tables").unlink()
     for job in read_jobs(source, out):
         stat, result = job.files[0].stat(), out / f"{job.name}.json"
-        fields = {key: value for key, value in vars(job).items() if key != "error"}
+        fields = {"name": job.name, "participant": "", "files": None, "start_s": None}
+        fields |= {"end_s": None, "servings": None, "is_one_dish": False}
         stamp = digest([fields | {"files": [(job.files[0].name, stat.st_size, stat.st_mtime_ns)]}])
         (out / ".done" / result.name).write_text(json.dumps([stamp, [job.name]]))
         result.write_text(json.dumps(json.loads(result.read_text()) | {"provenance": None}))

@@ -24,6 +24,7 @@ def estimate(
     ],
     json: options.Json = False,
     report: options.Report = None,
+    dish: options.Dish = None,
     servings: options.Servings = None,
     cooked_weight: options.CookedWeight = None,
     start: Annotated[
@@ -51,7 +52,7 @@ def estimate(
     with showing_progress() as progress:
         footage = Footage.open(files, progress, start_s, end_s, use_cache=not no_cache)
         result = run(
-            Request(case_of(footage, foods, recipe), sources, model),
+            Request(case_of(footage, foods, recipe, dish=dish), sources, model),
             servings,
             options.grams(cooked_weight),
         )

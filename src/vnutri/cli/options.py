@@ -12,6 +12,7 @@ from vnutri.sources import OPTIONAL
 
 Source = StrEnum("Source", OPTIONAL)  # type: ignore[misc]
 Json = Annotated[bool, Option("--json", help="Print JSON.")]
+Dish = Annotated[str | None, Option(metavar="NAME", help="What the dish is, if you know.")]
 Servings = Annotated[float | None, Option(metavar="N", help="How many servings the dish makes.")]
 CookedWeight = Annotated[
     str | None, Option(metavar="GRAMS", help="The weight of the whole cooked dish.")

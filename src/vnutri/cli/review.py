@@ -23,6 +23,7 @@ def review(
     ] = None,
     port: Annotated[int, Option(min=0, max=65535, help="Default: any free port.")] = 0,
     browser: Annotated[bool, Option(help="Open the page in the browser.")] = True,
+    dish: options.Dish = None,
     foods: options.Foods = None,
     without: options.Without = None,
 ) -> None:
@@ -31,6 +32,7 @@ def review(
 
     from vnutri.language.lexicon import load_lexicon
     from vnutri.media.paths import choose_media
+    from vnutri.pipeline import dish_name
     from vnutri.records.results import load_result, results_among
     from vnutri.review.browser import opening_browser
     from vnutri.review.library import Library, default_folder
@@ -46,6 +48,8 @@ def review(
         load_result(result)
     if videos:
         choose_media(videos)  # A missing file is an error here, not only on the page.
+    elif dish is not None:
+        raise InputError("--dish names the cook whose videos are given, but none is")
     library = Library(folders[0] if folders else default_folder(), results)
     token = secrets.token_urlsafe()
 
@@ -60,4 +64,4 @@ def review(
                 held.enter_context(opening_browser(address))
 
         lexicon, sources = load_lexicon(foods), options.sources(without)
-        serve(make_app(library, lexicon, token, sources, videos), port, announce)
+        serve(make_app(library, lexicon, token, sources, videos, dish_name(dish)), port, announce)

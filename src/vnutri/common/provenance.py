@@ -62,6 +62,8 @@ class Provenance:
     """The videos and photos."""
     other_files: tuple[FileId, ...]
     """Subtitles, the recipe and the user's own foods."""
+    dish: str | None = None
+    """The name that it was given beforehand."""
 
 
 def made_now(
@@ -69,6 +71,7 @@ def made_now(
     sources: Sequence[str] = (),
     files: Sequence[FileId] = (),
     other_files: Sequence[FileId] = (),
+    dish: str | None = None,
 ) -> Provenance:
     return Provenance(
         version("vnutri"),
@@ -78,6 +81,7 @@ def made_now(
         tuple(sources),
         tuple(files),
         tuple(other_files),
+        dish,
     )
 
 

@@ -87,7 +87,7 @@ def _estimate(settings: Settings, job: Job) -> tuple[Entry, _Dishes]:
         cooks = {f"-at-{s:.0f}s": whole.stretch(s, e) for s, e in stretches} or cooks
     dishes = {}
     for ending, cook in cooks.items():
-        estimate = run(settings.request(cook), job.servings)
+        estimate = run(settings.request(cook, job.dish), job.servings)
         dishes[ending] = estimate, take_pictures(whole, estimate)
     return replace(entry, dishes=tuple(dishes)), dishes
 

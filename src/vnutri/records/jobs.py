@@ -13,6 +13,7 @@ from vnutri.common.cache import digest
 from vnutri.common.errors import InputError, MediaError, printable
 from vnutri.common.spreadsheets import SheetRow, read_rows
 from vnutri.media.paths import contents_of, name_passed_over
+from vnutri.pipeline import dish_name
 from vnutri.records.sources import SOURCES_NAME
 
 MAX_JOBS = 200_000
@@ -43,6 +44,8 @@ class Job:
     """If not, long footage is searched for separate cooks."""
     error: str = ""
     """Why it cannot be done, if its name or folder already tells."""
+    dish: str | None = None
+    """The manifest's name for it. A job that is done is not done again when this changes."""
 
 
 def read_jobs(source: Path, out: Path) -> list[Job]:
@@ -138,4 +141,5 @@ def _from_row(row: SheetRow, folder: Path) -> Job:
     default = [row.text("participant"), files[0].stem, f"at-{start_s:.0f}s" if start_s else ""]
     name = file_name(row.text("dish") or "-".join(filter(None, default)))
     is_one_dish = has_stretch or servings is not None or bool(row.text("dish"))
-    return Job(name, row.text("participant"), files, start_s, end_s, servings, is_one_dish)
+    job = Job(name, row.text("participant"), files, start_s, end_s, servings, is_one_dish)
+    return replace(job, dish=dish_name(row.text("dish")))

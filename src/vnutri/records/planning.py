@@ -22,6 +22,8 @@ from vnutri.selection.footage import Footage
 from vnutri.sources import OPTIONAL
 from vnutri.sources.contract import Case
 
+_FIELDS_IN_0_1 = ("name", "participant", "files", "start_s", "end_s", "servings", "is_one_dish")
+
 
 @dataclass(frozen=True)
 class Settings:
@@ -31,8 +33,8 @@ class Settings:
     sources: tuple[str, ...] = OPTIONAL
     use_cache: bool = True
 
-    def request(self, footage: Footage) -> Request:
-        return Request(Case(self.lexicon, footage), self.sources)
+    def request(self, footage: Footage, dish: str | None = None) -> Request:
+        return Request(Case(self.lexicon, footage, dish=dish), self.sources)
 
 
 @dataclass
@@ -90,7 +92,7 @@ class Task:
         job, foods = self.job, self.settings.foods
         paths = [*self.footage.paths, *([foods] if foods else []), *self._subtitles]
         files = [(path.name, path.stat().st_size, path.stat().st_mtime_ns) for path in paths]
-        fields = {key: value for key, value in vars(job).items() if key != "error"}
+        fields = {key: getattr(job, key) for key in _FIELDS_IN_0_1}
         if entry.inputs == digest([fields | {"name": entry.name_in_0_1, "files": files}]):
             return True
         if paths != self.footage.paths or not (

@@ -39,6 +39,7 @@ class Analysis:
     upload_dir: Path | None
     remade: Record | None = None
     """The result that is to be replaced, if the user asked for that."""
+    dish: str | None = None
     notes: list[str] = field(default_factory=list)
     """What to tell the user when it is done."""
     id: str = field(default_factory=lambda: uuid.uuid4().hex)
@@ -76,12 +77,16 @@ class Analyses:
         self.by_id: dict[str, Analysis] = {}
 
     def start(
-        self, paths: list[Path], upload_dir: Path | None = None, remade: Record | None = None
+        self,
+        paths: list[Path],
+        upload_dir: Path | None = None,
+        remade: Record | None = None,
+        dish: str | None = None,
     ) -> Analysis:
         """Files in `upload_dir` are copies, which move in with the result or else are deleted."""
         if sum(each.state == "waiting" for each in self.by_id.values()) >= MAX_WAITING:
             raise InputError(f"{MAX_WAITING} videos are waiting already.")
-        analysis = Analysis(paths, upload_dir, remade)
+        analysis = Analysis(paths, upload_dir, remade, dish)
         self.by_id[analysis.id] = analysis
         self._worker.submit(self._run, analysis)
         return analysis
@@ -117,9 +122,11 @@ class Analyses:
             return self._remake(analysis.remade, analysis)
         footage = Footage.open(analysis.paths, analysis)
         earlier = self._library.of_footage(footage_id(footage))
-        request = Request(Case(self._lexicon, footage), self._sources)
+        request = Request(Case(self._lexicon, footage, dish=analysis.dish), self._sources)
         others = other_files(request)
-        if record := next((r for r in earlier if self._is_made_with(r, others)), None):
+        if record := next(
+            (r for r in earlier if self._is_made_with(r, others, analysis.dish)), None
+        ):
             if not sources_of(record):
                 _keep(Pictures(sources_in(footage), {}), record, analysis)
             analysis.notes.append("This footage already had a result. It is shown as you left it.")
@@ -141,9 +148,11 @@ class Analyses:
             )
         return record
 
-    def _is_made_with(self, record: Record, others: list[FileId]) -> bool:
+    def _is_made_with(self, record: Record, others: list[FileId], dish: str | None) -> bool:
         """Whether a new estimate would have nothing that the record's had not, or leave any out."""
         made = record.estimate().provenance
+        if dish and dish != (made and made.dish):
+            return False
         if made is None:
             return not others and set(self._sources) == set(OPTIONAL)
         has_them = all(any(map(file.is_same, made.other_files)) for file in others)
@@ -156,7 +165,7 @@ class Analyses:
         footage = Footage.open(analysis.paths, analysis, findings.start_s, end_s)
         # What the participant did not agree to stays out.
         sources = [name for name in self._sources if not made or name in made.sources]
-        request = Request(Case(self._lexicon, footage), sources)
+        request = Request(Case(self._lexicon, footage, dish=made.dish if made else None), sources)
         others = other_files(request)
         lacking = [
             f.name

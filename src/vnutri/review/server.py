@@ -38,8 +38,10 @@ def make_app(
     token: str,
     sources: Collection[str] = OPTIONAL,
     videos: list[Path] | None = None,
+    dish: str | None = None,
 ) -> FastAPI:
-    """No request is answered without `token`. `videos` are one cook, to be estimated at once."""
+    """No request is answered without `token`. `videos` are one cook, to be estimated at once,
+    and `dish` is its name."""
     held = ExitStack()
     analyses = Analyses(library, lexicon, sources)
     uploads = Uploads(held.enter_context(new_inbox(library.folder)), library, analyses)
@@ -47,7 +49,7 @@ def make_app(
     @asynccontextmanager
     async def lifespan(_: FastAPI) -> AsyncIterator[None]:
         if videos:
-            analyses.start(videos)
+            analyses.start(videos, dish=dish)
         sweeping = asyncio.create_task(uploads.sweep())
         with held:
             yield

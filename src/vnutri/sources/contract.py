@@ -18,6 +18,8 @@ class Case:
     lexicon: "Lexicon"
     footage: "Footage | None" = None
     recipe: "WrittenRecipe | None" = None
+    dish: str | None = None
+    """What the user calls it. It may be no food's name, such as "monday-dinner"."""
 
 
 @dataclass(frozen=True)
