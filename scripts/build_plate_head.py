@@ -35,7 +35,7 @@ def fit(features: Vectors, values: Floats, strength: float) -> PlateHead:
 
 def main(root: Path) -> None:
     plates = [p for p in read_plates(root, "train") if p.overhead and p.nutrients[0] < MOST_KCAL]
-    photos = Cook([plate.overhead for plate in plates if plate.overhead]).photos()
+    photos = Cook([plate.overhead for plate in plates if plate.overhead], interval_s=0).photos()
     features = np.stack([embed_plate(view(photo, is_wide=False)) for photo in photos])
     values, folds = np.array([p.nutrients for p in plates]), plate_groups(plates) % FOLDS
 

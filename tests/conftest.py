@@ -3,10 +3,13 @@ import re
 import shutil
 import subprocess
 import sys
+from datetime import datetime, timedelta
 from pathlib import Path
 
 import pytest
 from hypothesis import settings
+from PIL import Image
+from PIL.ExifTags import IFD, Base
 from playwright.sync_api import sync_playwright
 
 from vnutri.cli import main
@@ -67,6 +70,27 @@ def example(tmp_path_factory):
 @pytest.fixture(scope="session")
 def goulash(data):
     return data / "recipe-videos" / "hungarian_goulash.webm"
+
+
+@pytest.fixture(scope="session")
+def save_run():
+    """Writes IMG_1.jpg and so on, each with an EXIF time unless its time is None."""
+
+    def save_run(folder, times_s, pictures=None):
+        folder.mkdir(parents=True, exist_ok=True)
+        paths = [folder / f"IMG_{i + 1}.jpg" for i in range(len(times_s))]
+        for i, time_s in enumerate(times_s):
+            exif = Image.Exif()
+            if time_s is not None:
+                taken = datetime(2024, 3, 4, 12) + timedelta(seconds=time_s)
+                tags = exif.get_ifd(IFD.Exif)
+                tags[Base.DateTimeOriginal] = f"{taken:%Y:%m:%d %H:%M:%S}"
+                tags[Base.SubsecTimeOriginal] = f"{taken.microsecond // 1000:03}"
+            picture = pictures[i] if pictures else Image.new("RGB", (32, 24), (i % 256, 90, 60))
+            picture.save(paths[i], exif=exif, quality=90, comment=str(i))
+        return paths
+
+    return save_run
 
 
 @pytest.fixture

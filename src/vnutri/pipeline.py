@@ -43,7 +43,8 @@ def run(
         warnings=(footage.warnings if footage else ()) + findings.warnings,
     )
     sources = sorted(request.sources) if footage else ()
-    made = made_now(estimator.models(request), sources, files, others, dish)
+    interval_s = footage.interval_s if footage else None
+    made = made_now(estimator.models(request), sources, files, others, dish, interval_s)
     return with_portions(
         replace(itemise(findings), provenance=made), cooked_weight_g=cooked_weight_g
     )
@@ -68,20 +69,24 @@ def estimate(
     cache: bool = True,
     start_s: float | None = None,
     end_s: float | None = None,
+    interval_s: float | None = None,
     recipe: StrPath | None = None,
     foods: StrPath | None = None,
     model: StrPath | None = None,
     sources: Collection[str] = OPTIONAL,
     progress: Progress | None = None,
 ) -> Estimate:
-    """Estimate a dish from videos of it being cooked, or one plate from a photo.
+    """Estimate a dish from videos or stills of it being cooked, or one plate from a photo.
 
     Several files, or a folder, are one cook; `start_s` and `end_s` choose a stretch of it.
-    `dish` is its name, if that is known.
+    `dish` is its name, if that is known. `interval_s` is the time between stills without EXIF
+    times, or 0 for photos that are never to be taken as a run of stills.
     `recipe` is a file with the ingredient list, `foods` a CSV file of the user's own foods and
     `model` a folder written by `vnutri train model`. `sources` are those used besides sight.
     """
-    footage = Footage.open(path_or_paths, progress or Quiet(), start_s, end_s, use_cache=cache)
+    footage = Footage.open(
+        path_or_paths, progress or Quiet(), start_s, end_s, use_cache=cache, interval_s=interval_s
+    )
     case = case_of(footage, foods, recipe, dish=dish)
     return run(Request(case, sources, Path(model) if model else None), servings, cooked_weight_g)
 

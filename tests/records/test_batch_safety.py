@@ -139,6 +139,19 @@ def test_a_file_of_the_users_is_never_replaced(run, source, out, name, ran_befor
     assert {file: (out / file).read_text() for file in mine} == mine
 
 
+@pytest.mark.parametrize(("again", "ran_before"), [("a", False), ("all", False), ("a", True)])
+def test_again_replaces_no_result_of_other_footage(run, source, out, again, ran_before):
+    rows = manifest(source, "a,butter.mp4")
+    if ran_before:
+        run("batch", rows, "--out", out)
+    out.mkdir(exist_ok=True)
+    (out / "a.json").write_text(mine := run("estimate", source / "eggs.mp4", "--json").out)
+    assert (
+        "not this dish's result" in run("batch", rows, "--out", out, "--again", again, code=1).err
+    )
+    assert (out / "a.json").read_text() == mine
+
+
 def test_foods_that_change_during_a_batch_apply_the_next_time(run, source, out, monkeypatch):
     shutil.copy(source / "butter.mp4", source / "later.mp4")
     (foods := out.parent / "foods.csv").write_text(FOODS.format(900, 100))

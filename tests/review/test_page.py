@@ -1,5 +1,6 @@
 import json
 import queue
+import re
 import shutil
 import subprocess
 import sys
@@ -8,6 +9,7 @@ import pytest
 from playwright.sync_api import expect
 
 from vnutri import estimate_recipe
+from vnutri.media.cook import Cook
 from vnutri.records.results import save_result
 from vnutri.review.browser import opening_browser
 
@@ -67,6 +69,24 @@ def test_upload_correct_reload_and_export(page, address, goulash):
     assert recipe["recipeYield"] == "6 servings"
     assert {"216 g olive oil", "907 g lamb", "100 g sour cream"} <= set(recipe["recipeIngredient"])
     assert not [line for line in recipe["recipeIngredient"] if "carrot" in line]
+
+
+def test_a_run_of_stills_is_stepped_through(page, address, save_run, example, tmp_path):
+    pictures = [frame.picture() for frame in Cook([example]).frames([9, 17])]
+    page.goto(address)
+    times_s = [0, 0.4, 30, 65, 66, 130, 200, 201]
+    page.set_input_files(
+        "#files", save_run(tmp_path, times_s, [pictures[0]] * 6 + pictures[1:] * 2)
+    )
+    page.get_by_role("button", name="chive", exact=True).click()
+    expect(page.locator("#where")).to_have_text("3:20, still 7 of 8")
+    page.get_by_label("Still", exact=True).fill("2")
+    page.get_by_label("Later still").click()
+    expect(page.locator("#where")).to_have_text("1:05, still 4 of 8")
+    expect(page.locator("#still")).to_have_attribute("src", re.compile(r"/run\?time_s=65$"))
+    expect(page.locator("#still")).to_have_js_property("naturalWidth", 640)
+    page.locator("#use-final").click()
+    expect(page.locator("#strip .final")).to_have_text("1:05")
 
 
 def test_a_result_stays_readable_when_its_video_is_gone(

@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from vnutri.estimation.features import Features
-from vnutri.selection.cooks import find_cooks
+from vnutri.selection.cooks import find_cooks, is_one_cook
 from vnutri.selection.keyframes import WindowScores, choose_keyframes
 from vnutri.selection.scan import Scan
 from vnutri.selection.strategies import sample_frames
@@ -49,6 +49,17 @@ def test_cooks_are_parted_by_long_breaks_and_not_bridged_by_stray_frames():
     scan = Scan(times_s, blank, blank, times_s, times_s < 0, True, 0, 7200)
     assert find_cooks(scan, has_food) == [(580, 1720), (3680, 4020)]
     assert find_cooks(scan, 0 * has_food) == []
+
+
+@pytest.mark.parametrize("step_s", [1, 10, 30, 120])
+def test_cooks_are_found_in_stills_however_far_apart(step_s):
+    times_s = np.arange(0.0, 16 * 3600, step_s)
+    has_food = ((times_s % 30_000 >= 3600) & (times_s % 30_000 <= 4800)) | (times_s == 6000)
+    blank = np.zeros((len(times_s), 1))
+    scan = Scan(times_s, blank, blank, times_s, times_s < 0, True, 0, 16 * 3600, is_stills=True)
+    cooks, margin_s = find_cooks(scan, has_food), max(20, 2 * step_s + 1)
+    assert cooks == [(at_s + 3600 - margin_s, at_s + 4800 + margin_s) for at_s in (0, 30_000)]
+    assert is_one_cook(scan.between(3000, 5400), cooks[:1]) and not is_one_cook(scan, cooks[:1])
 
 
 def test_frames_are_ranked_by_their_windows_own_scores():

@@ -13,7 +13,7 @@ from vnutri.sources.evidence import Observation
 from vnutri.sources.scale.assigning import weighed_ingredients
 from vnutri.sources.scale.display import read_displays
 from vnutri.sources.scale.watching import find_scale
-from vnutri.sources.scale.weighing import weighings
+from vnutri.sources.scale.weighing import weighings, weighings_in_stills
 
 
 def amounts(*levels):
@@ -52,6 +52,26 @@ def test_foods_poured_into_a_bowl_are_recovered(bowl, foods):
         levels += [0] * is_tared
         levels += [[levels[-1] + grams // 3, levels[-1] + 2 * grams // 3], levels[-1] + grams]
     assert amounts(*levels) == [grams for grams, _ in foods]
+
+
+@pytest.mark.parametrize(
+    ("apart_s", "shown", "expected"),
+    [
+        (10, (0, 200, 0, 35), [(10, 200), (30, 35)]),
+        (10, (0, 450, 0, 200), [(30, 200)]),
+        (10, (0, 450, 650), [(20, 200)]),
+        (10, (0, 23, 60, 60), [(10, 23), (20, 37)]),
+        (10, (0, 200, 208, 200), [(10, 200)]),
+        (300, (120,), [(0, 120)]),
+        (1, (0, 0, 20, 70, 120, 120), [(4, 120)]),
+    ],
+)
+def test_a_reading_in_one_still_is_a_weighing_at_that_still(apart_s, shown, expected):
+    found = weighings_in_stills([(apart_s * i, grams) for i, grams in enumerate(shown)])
+    food = found[1:] if shown[1:2] == (450,) else found
+    assert [(weighing.end_s, weighing.grams) for weighing in food] == expected
+    assert found[0].may_be_a_bowl or food == found
+    assert apart_s == 1 or all(weighing.start_s == weighing.end_s for weighing in found)
 
 
 def on_a_counter(text, unit, degrees=0):

@@ -15,7 +15,7 @@ app = Typer()
 @app.command()
 def batch(
     source: Annotated[
-        Path, Argument(metavar="SOURCE", help="A folder of videos, or a CSV manifest.")
+        Path, Argument(metavar="SOURCE", help="A folder of videos or stills, or a CSV manifest.")
     ],
     out: Annotated[Path, Option(metavar="DIR", help="Where the results go.")] = Path(
         "vnutri-results"
@@ -23,6 +23,7 @@ def batch(
     weighed: Annotated[
         Path | None, Option(metavar="CSV", help="Weighed records to compare the results with.")
     ] = None,
+    interval: options.Interval = None,
     foods: options.Foods = None,
     without: options.Without = None,
     again: Annotated[
@@ -42,7 +43,9 @@ def batch(
     from vnutri.records.weighed import read_weighed
 
     records = read_weighed(weighed) if weighed else None
-    settings = Settings(load_lexicon(foods), foods, options.sources(without), not no_cache)
+    settings = Settings(
+        load_lexicon(foods), foods, options.sources(without), not no_cache, interval
+    )
     with (
         showing_progress() as progress,
         run_batch(source, out, settings, progress, bool(records), again or (), ray) as (

@@ -20,7 +20,7 @@ app = Typer()
 @app.command()
 def estimate(
     files: Annotated[
-        list[str], Argument(metavar="FILE...", help="Videos of one cook, in order, or a photo.")
+        list[str], Argument(metavar="FILE...", help="Videos or stills of one cook, or a photo.")
     ],
     json: options.Json = False,
     report: options.Report = None,
@@ -31,6 +31,7 @@ def estimate(
         str | None, Option("--from", metavar="TIME", help="Start at seconds, M:SS or H:MM:SS.")
     ] = None,
     end: Annotated[str | None, Option("--to", metavar="TIME", help="Stop at this time.")] = None,
+    interval: options.Interval = None,
     recipe: Annotated[
         Path | None, Option(metavar="FILE", help="Your ingredient list, as text or JSON-LD.")
     ] = None,
@@ -41,7 +42,7 @@ def estimate(
     foods: options.Foods = None,
     no_cache: options.NoCache = False,
 ) -> None:
-    """Estimate a dish from video of it being cooked."""
+    """Estimate a dish from video or stills of it being cooked."""
     from vnutri.estimation.contract import Request
     from vnutri.pipeline import case_of, run
     from vnutri.selection.footage import Footage
@@ -50,7 +51,9 @@ def estimate(
     start_s, end_s = (None if time is None else parse_time(time) for time in (start, end))
     sources = options.sources(without)
     with showing_progress() as progress:
-        footage = Footage.open(files, progress, start_s, end_s, use_cache=not no_cache)
+        footage = Footage.open(
+            files, progress, start_s, end_s, use_cache=not no_cache, interval_s=interval
+        )
         result = run(
             Request(case_of(footage, foods, recipe, dish=dish), sources, model),
             servings,

@@ -13,6 +13,13 @@ from vnutri.sources import OPTIONAL
 Source = StrEnum("Source", OPTIONAL)  # type: ignore[misc]
 Json = Annotated[bool, Option("--json", help="Print JSON.")]
 Dish = Annotated[str | None, Option(metavar="NAME", help="What the dish is, if you know.")]
+Interval = Annotated[
+    float | None,
+    Option(
+        metavar="SECONDS",
+        help="The time between stills that have no EXIF times. 0: photos are never a run.",
+    ),
+]
 Servings = Annotated[float | None, Option(metavar="N", help="How many servings the dish makes.")]
 CookedWeight = Annotated[
     str | None, Option(metavar="GRAMS", help="The weight of the whole cooked dish.")

@@ -18,12 +18,14 @@ def review(
     paths: Annotated[
         list[Path] | None,
         Argument(
-            metavar="[PATH]...", help="A folder of results, result files, or a cook's videos."
+            metavar="[PATH]...",
+            help="A folder of results, result files, or a cook's videos or stills.",
         ),
     ] = None,
     port: Annotated[int, Option(min=0, max=65535, help="Default: any free port.")] = 0,
     browser: Annotated[bool, Option(help="Open the page in the browser.")] = True,
     dish: options.Dish = None,
+    interval: options.Interval = None,
     foods: options.Foods = None,
     without: options.Without = None,
 ) -> None:
@@ -32,12 +34,14 @@ def review(
 
     from vnutri.language.lexicon import load_lexicon
     from vnutri.media.paths import choose_media
+    from vnutri.media.runs import require_interval
     from vnutri.pipeline import dish_name
     from vnutri.records.results import load_result, results_among
     from vnutri.review.browser import opening_browser
     from vnutri.review.library import Library, default_folder
     from vnutri.review.server import make_app, serve
 
+    require_interval(interval)
     folders = [path for path in paths or () if path.is_dir()]
     results = [path for path in paths or () if path.suffix.lower() == ".json"]
     videos = [path for path in paths or () if path not in folders + results]
@@ -64,4 +68,8 @@ def review(
                 held.enter_context(opening_browser(address))
 
         lexicon, sources = load_lexicon(foods), options.sources(without)
-        serve(make_app(library, lexicon, token, sources, videos, dish_name(dish)), port, announce)
+        serve(
+            make_app(library, lexicon, token, sources, videos, dish_name(dish), interval),
+            port,
+            announce,
+        )

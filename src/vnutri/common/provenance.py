@@ -16,6 +16,7 @@ _DOWNSTREAM = ("cli", "example", "output", "records", "research", "review")
 # The last two hold weights of their own: a voice detector, and OCR.
 _LIBRARIES = ("av", "torch", "faster-whisper", "rapidocr")
 _LEAST_OVERLAP, _ROUNDING_S = 0.5, 0.01
+_LEAST_SHARED = 7  # Files. Two cooks may well share a video or two.
 
 
 @cache
@@ -64,6 +65,8 @@ class Provenance:
     """Subtitles, the recipe and the user's own foods."""
     dish: str | None = None
     """The name that it was given beforehand."""
+    interval_s: float | None = None
+    """The interval between stills, if one was given."""
 
 
 def made_now(
@@ -72,6 +75,7 @@ def made_now(
     files: Sequence[FileId] = (),
     other_files: Sequence[FileId] = (),
     dish: str | None = None,
+    interval_s: float | None = None,
 ) -> Provenance:
     return Provenance(
         version("vnutri"),
@@ -82,6 +86,7 @@ def made_now(
         tuple(files),
         tuple(other_files),
         dish,
+        interval_s,
     )
 
 
@@ -92,6 +97,7 @@ class FootageId:
     files: tuple[FileId, ...]
     start_s: float
     duration_s: float
+    interval_s: float | None = None
 
     def is_same(self, other: "FootageId") -> bool:
         gap_s = abs(self.start_s - other.start_s) + abs(self.duration_s - other.duration_s)
@@ -101,12 +107,26 @@ class FootageId:
         return is_same_files and gap_s < _ROUNDING_S
 
     def is_same_cook(self, other: "FootageId") -> bool:
-        """Also if a stretch was trimmed, or a short last file was added."""
+        """Also if a stretch was trimmed, a short last file was added, or some stills of a run
+        were deleted or are now timed otherwise."""
         # Cameras use a name again and again, so a name alone needs the very same length.
         if not (self.files and other.files and self.files[0].size and other.files[0].size):
             return self.is_same(other)
-        end_s = min(self.start_s + self.duration_s, other.start_s + other.duration_s)
-        overlap_s = end_s - max(self.start_s, other.start_s)
-        longest_s = max(self.duration_s, other.duration_s)
         is_same_start = all(map(FileId.is_same, self.files, other.files))
-        return is_same_start and overlap_s >= _LEAST_OVERLAP * longest_s
+        if not (self.duration_s and other.duration_s):  # Photos, which the other may take as a run.
+            is_whole = len(self.files) == len(other.files) or self.duration_s == other.duration_s
+            return is_same_start and is_whole
+        scale = self.interval_s / other.interval_s if self.interval_s and other.interval_s else 1
+        overlaps = self._overlaps(other, 1) or self._overlaps(other, scale)
+        return overlaps and (is_same_start or self._shares_most_files(other))
+
+    def _overlaps(self, other: "FootageId", scale: float) -> bool:
+        start_s, duration_s = scale * other.start_s, scale * other.duration_s
+        end_s = min(self.start_s + self.duration_s, start_s + duration_s)
+        return end_s - max(self.start_s, start_s) >= _LEAST_OVERLAP * max(
+            self.duration_s, duration_s
+        )
+
+    def _shares_most_files(self, other: "FootageId") -> bool:
+        own, others = ({file.sha256 for file in each.files} - {None} for each in (self, other))
+        return len(own & others) >= max(_LEAST_SHARED, _LEAST_OVERLAP * max(len(own), len(others)))

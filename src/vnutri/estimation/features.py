@@ -19,6 +19,7 @@ from vnutri.networks.device import best_device, mixed_precision
 from vnutri.networks.stored import Stored
 from vnutri.selection.footage import Footage
 from vnutri.selection.keyframes import WindowScores
+from vnutri.selection.settings import SCANNING
 from vnutri.selection.strategies import NO_WINDOW
 from vnutri.selection.trained import open_selector, score_clips
 
@@ -60,7 +61,10 @@ def embed_footage(footage: Footage, backbone: Stored) -> Features:
     def work_out(cook: Cook) -> Arrays:
         network, device = _loaded_backbone(backbone.folder, *backbone.key), best_device()
         side_px = network.preprocessing.side_px
-        if cook.parts:
+        if cook.is_stills:  # Each once: copies of one still would fill the budget of frames.
+            stills = cook.every(min(1 / FRAMES_PER_S, cook.duration_s / SCANNING.usual_frames))
+            frames = prefetch(((still.time_s, still.square(side_px)) for still in stills), _BATCH)
+        elif cook.parts:
             frames = prefetch(
                 cook.at_rate(FRAMES_PER_S, lambda frame: frame.square(side_px)), _BATCH
             )

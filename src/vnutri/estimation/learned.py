@@ -32,7 +32,8 @@ def find(request: Request) -> Findings:
     stored = Stored.open(folder, "model", "vnutri train model")
     head, facts = stored.load(lambda facts: Head(HeadShape(**facts["shape"]))), stored.facts
     features = embed_footage(footage, open_backbone(folder / "backbone"))
-    is_trained = facts["selector"] == "videomamba" and bool(footage.cook.parts)
+    has_motion = bool(footage.cook.parts) and not footage.cook.is_stills
+    is_trained = facts["selector"] == "videomamba" and has_motion
     scores = features.scored(
         select(footage, {t: folder / t for t in TASKS} if is_trained else None)
     )
@@ -49,6 +50,10 @@ def find(request: Request) -> Findings:
         warnings.append("A trained model reads only pictures: your recipe and foods are not used.")
     if not footage.cook.parts:
         warnings.append("The model was trained on videos of whole dishes, and has no process here.")
+    elif not has_motion:
+        warnings.append(
+            "The model was trained on videos. Stills are chosen by the zero-shot selector."
+        )
     if len(process) > _MOST_SHOWN_FRAMES:
         warnings.append(
             f"Of the {len(process):,} frames used, the best {_MOST_SHOWN_FRAMES} are shown."

@@ -5,6 +5,7 @@ from functools import cache
 from pathlib import Path
 
 import numpy as np
+from scipy.sparse.csgraph import connected_components
 
 from vnutri.common.errors import MediaError
 from vnutri.estimation.contract import Request
@@ -66,19 +67,20 @@ def _require_one_plate(footage: Footage) -> None:
     """Views of one plate are averaged, which for two plates gives neither. Photos are compared by
     the foods that they resemble, which change less with the angle than the picture does."""
     scan, count = footage.scan, len(footage.paths)
-    has_food = np.atleast_1d(food_in_view(scan).reshape(count, -1).max(axis=1) >= _LEAST_FOOD)
+    if count < 2:
+        return
+    has_food = np.asarray(food_in_view(scan).reshape(count, -1).max(axis=1) >= _LEAST_FOOD)
     if has_food.sum() < 2:
         return
     paths = [path for path, has in zip(footage.paths, has_food, strict=True) if has]
     whole = scan.embeddings.reshape(count, -1, scan.embeddings.shape[-1])[has_food, 0]
     is_alike = np.atleast_2d(np.corrcoef(food_scores(whole)) >= _SAME_PLATE)
-    reached = is_alike[0]
-    for _ in paths:
-        reached = np.asarray(is_alike[reached].any(axis=0))
-    if not reached.all():
+    plates, plate_of = connected_components(is_alike)
+    if plates > 1:
         raise MediaError(
-            f"{paths[0]} and {paths[int(reached.argmin())]} seem to show different plates; "
-            "estimate each by itself, or all of them with `vnutri batch`"
+            f"{paths[0]} and {paths[int(plate_of.argmax())]} seem to show different plates; "
+            "estimate each by itself, or all of them with `vnutri batch`. If they are stills of "
+            "one cook, give --interval"
         )
 
 

@@ -34,12 +34,17 @@ def previews(paths: Sequence[Path]) -> set[Path]:
 def recordings(paths: Iterable[Path]) -> list[list[Path]]:
     """The files of one folder in order, with the parts of each recording together."""
     found: list[list[Path]] = []
-    for path in sorted(paths, key=lambda path: (_place(path), path.name)):
+    for path in sorted(paths, key=name_order):
         if found and _follows(found[-1][-1], path):
             found[-1].append(path)
         else:
             found.append([path])
     return found
+
+
+def name_order(path: Path) -> tuple[tuple[str, int], str]:
+    """A key that sorts 2 before 10, and the parts of a recording together."""
+    return _place(path), path.name
 
 
 def _place(path: Path) -> tuple[str, int]:

@@ -1,10 +1,11 @@
 """Several files as one timeline."""
 
+import copy
 import math
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import TypeVar
+from typing import Generic, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -12,22 +13,30 @@ from numpy.typing import ArrayLike, NDArray
 from vnutri.common.clock import format_time
 from vnutri.common.errors import InputError, MediaError
 from vnutri.media.frame import Frame
-from vnutri.media.photo import read_photo
-from vnutri.media.video import Video, require_hours
+from vnutri.media.paths import is_photo_name
+from vnutri.media.photo import read_header, read_photo, times_taken
+from vnutri.media.runs import is_a_run, require_interval, time_run
+from vnutri.media.stills import StillRun
+from vnutri.media.video import Video, nearest, require_hours
 
 T = TypeVar("T")
+V_co = TypeVar("V_co", bound=Video | StillRun, covariant=True)
 
 
 @dataclass(frozen=True)
-class Part:
-    video: Video
+class Part(Generic[V_co]):
+    video: V_co
     offset_s: float
+
+    def holds(self, times_s: NDArray[np.float64]) -> NDArray[np.bool_]:
+        local_s = times_s - self.offset_s
+        return (local_s > -1e-6) & (local_s < self.video.duration_s - 1e-6)
 
 
 class Cook:
-    """Videos end to end, and photos of the finished dish.
+    """Videos and a run of stills end to end, or with photos of the finished dish.
 
-    Times count from the start of the first video, also when only a stretch is read.
+    Times count from the start of the first part, also when only a stretch is read.
     """
 
     def __init__(
@@ -36,19 +45,33 @@ class Cook:
         start_s: float | None = None,
         end_s: float | None = None,
         left_out_s: Sequence[tuple[float, float]] = (),
+        interval_s: float | None = None,
     ) -> None:
-        """`left_out_s` are stretches within the cook that belong to something else."""
+        """`left_out_s` are stretches within the cook that belong to something else. `interval_s`
+        is between stills that have no times of their own; if it is 0, photos are never a run."""
         self.paths, self.left_out_s = paths, left_out_s
-        self.parts: list[Part] = []
-        self.photo_paths: list[Path] = []
+        self.parts: list[Part[Video | StillRun]] = []
+        opened, self.photo_paths = _open(paths, interval_s)
         length_s = 0.0
-        for path in paths:
-            if read_photo(path):
-                self.photo_paths.append(path)
-            else:
-                self.parts.append(Part(Video(path), length_s))
-                length_s += self.parts[-1].video.duration_s
-                require_hours(path, length_s)
+        for video in opened:
+            self.parts.append(Part(video, length_s))
+            length_s += video.duration_s
+            if len(opened) > 1:
+                require_hours(video.path, length_s)
+        self.stills = {
+            path: round(part.offset_s + time_s, 6)
+            for part in self.parts
+            if isinstance(part.video, StillRun)
+            for path, time_s in zip(part.video.paths, part.video.times_s.tolist(), strict=True)
+        }
+        """The time of each still of a run, in order, also of those outside the stretch."""
+        self.is_stills = any(
+            isinstance(v, StillRun) and v.duration_s > length_s / 2 for v in opened
+        )
+        """Whether a run of stills is all of the footage, or most of it."""
+        self._notes = ["The interval is not used, since there is no run of stills."] * bool(
+            interval_s and not self.stills
+        )
         self.start_s = start_s or 0.0
         self.end_s = min(length_s, math.inf if end_s is None else end_s)
         if not (self.start_s >= 0 and (end_s is None or end_s > self.start_s)):
@@ -58,6 +81,28 @@ class Cook:
                 f"{paths[0]}: the stretch starts at {format_time(self.start_s)}, but the footage "
                 f"ends at {format_time(length_s)}"
             )
+        if len(opened) == 1 and self.stills and not len(self.still_times_s):
+            raise InputError(
+                f"{paths[0]}: no still was taken from {format_time(self.start_s)} to "
+                f"{format_time(self.end_s)}"
+            )
+
+    def between(self, start_s: float, end_s: float) -> "Cook":
+        """A stretch of it, with no file opened again."""
+        part = copy.copy(self)
+        part.start_s, part.end_s = start_s, min(end_s, self.end_s)
+        return part
+
+    @property
+    def videos(self) -> list[Part[Video]]:
+        """The parts that may have sound."""
+        return [Part(p.video, p.offset_s) for p in self.parts if isinstance(p.video, Video)]
+
+    @property
+    def still_times_s(self) -> NDArray[np.float64]:
+        """Of the stills in the stretch."""
+        times_s = np.fromiter(self.stills.values(), float)
+        return times_s[self.holds(times_s)]
 
     @property
     def duration_s(self) -> float:
@@ -76,13 +121,28 @@ class Cook:
         # Slack must not reach out of the stretch.
         slack = slack_s * (self.holds(times - slack_s) & self.holds(times + slack_s))
         for part in self.parts:
-            local = times - part.offset_s
-            inside = (local > -1e-6) & (local < part.video.duration_s - 1e-6)
-            if inside.any():
-                for frame in part.video.frames(local[inside], slack[inside]):
+            inside = part.holds(times)
+            wanted = times[inside]
+            if isinstance(part.video, StillRun):
+                # The nearest still of all may be far outside the stretch.
+                own_s = self.still_times_s
+                wanted = own_s[nearest(own_s, wanted)] if len(own_s) else own_s
+            if len(wanted):
+                for frame in part.video.frames(wanted - part.offset_s, slack[inside]):
                     yield replace(frame, time_s=round(frame.time_s + part.offset_s, 6))
 
     def ticks(self, interval_s: float) -> NDArray[np.float64]:
+        """A time for each interval. In a run they are the stills' own times: all of them, or as
+        many as there are intervals, spread evenly over the stills."""
+        ticks_s = self._clock(interval_s)
+        for part in (part for part in self.parts if isinstance(part.video, StillRun)):
+            inside, own_s = part.holds(ticks_s), self.still_times_s
+            count = min(len(own_s), max(1, int(inside.sum())))
+            chosen = ((np.arange(count) + 0.5) * len(own_s) / max(1, count)).astype(int)
+            ticks_s = np.sort(np.concatenate([ticks_s[~inside], own_s[chosen]]))
+        return ticks_s
+
+    def _clock(self, interval_s: float) -> NDArray[np.float64]:
         """The middle of each interval, of which a whole number fill the cook."""
         count = max(1, round(self.duration_s / interval_s))
         ticks_s = self.start_s + self.duration_s / count * (np.arange(count) + 0.5)
@@ -98,7 +158,7 @@ class Cook:
 
     def at_rate(self, per_s: float, make: Callable[[Frame], T]) -> Iterator[tuple[float, T]]:
         """`make` of the frame on show at each tick of a steady clock, also if frames are few."""
-        ticks_s = self.ticks(1 / per_s)
+        ticks_s = self._clock(1 / per_s)
         made = ((frame.time_s, make(frame)) for frame in self.frames(ticks_s))
         shown, coming = next(made, None), next(made, None)
         if shown is None:
@@ -113,8 +173,7 @@ class Cook:
         times = np.asarray(times_s, dtype=float)
         load = 0.0
         for part in self.parts:
-            local = times - part.offset_s
-            local = local[(local > -1e-6) & (local < part.video.duration_s - 1e-6)]
+            local = times[part.holds(times)] - part.offset_s
             load += part.video.decoding_load(local, slack_s) if len(local) else 0
         return load
 
@@ -125,4 +184,23 @@ class Cook:
                 yield Frame(self.end_s, picture)
 
     def warnings(self) -> list[str]:
-        return [warning for part in self.parts for warning in part.video.warnings()]
+        return self._notes + [warning for part in self.parts for warning in part.video.warnings()]
+
+
+def _open(
+    paths: Sequence[Path], interval_s: float | None
+) -> tuple[list[Video | StillRun], list[Path]]:
+    """The parts, and the photos that are no run. A run stands where its first file does."""
+    require_interval(interval_s)
+    headers = {path: read_header(path) for path in paths}
+    photos = [path for path in paths if headers[path] or is_photo_name(path)]
+    taken_s = times_taken(headers[path] for path in photos)
+    sizes = [header.pixels for header in headers.values() if header]
+    if not (sizes and is_a_run(taken_s, interval_s, with_video=len(photos) < len(paths))):
+        is_photo = {path: bool(read_photo(path)) for path in paths}
+        return [Video(p) for p in paths if not is_photo[p]], [p for p in paths if is_photo[p]]
+    damaged, in_run = [path for path in photos if not headers[path]], set(photos)
+    run = StillRun(time_run(photos, taken_s, interval_s, damaged), int(np.median(sizes)), damaged)
+    parts: list[Video | StillRun] = [Video(path) for path in paths if path not in in_run]
+    parts.insert(paths.index(photos[0]), run)
+    return parts, []

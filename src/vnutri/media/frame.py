@@ -3,6 +3,7 @@
 import io
 import math
 import struct
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import av
@@ -12,6 +13,7 @@ from numpy.typing import NDArray
 from PIL import Image, ImageOps
 
 from vnutri.media.hdr import HLG, PQ, to_standard_range
+from vnutri.media.photo import KEPT_SIDE_PX
 
 _UNSPECIFIED = 2
 Matrix = tuple[int, int, int, int]
@@ -33,9 +35,15 @@ class Frame:
     scaler: VideoReformatter | None = None
     """Shared by the frames of one reading, since setting one up costs more than using it."""
     matrix: Matrix = _UPRIGHT
+    larger: Callable[[int], Image.Image | None] | None = None
+    """Decodes a still again to fit a longer side, if `pixels` is a reduced copy of it."""
 
     def picture(self, max_side_px: int | None = None) -> Image.Image:
         """Upright RGB with square pixels, reduced to fit `max_side_px`."""
+        if self.larger and (max_side_px or KEPT_SIDE_PX) > max(
+            self.pixels.width, self.pixels.height
+        ):
+            return self.larger(max_side_px or KEPT_SIDE_PX) or Frame(0, self.pixels).picture()
         width, height = self.pixels.width * self.pixel_aspect, self.pixels.height
         scale = min(1.0, (max_side_px or 1e9) / max(width, height))
         size = max(1, round(width * scale)), max(1, round(height * scale))

@@ -18,7 +18,11 @@ MEDIA_SUFFIXES = PHOTO_SUFFIXES.union(
     ".h264 .hevc".split()
 )
 SUBTITLE_SUFFIXES = (".srt", ".vtt")
-MAX_FILES = 2000
+MAX_VIDEOS = 2000
+MAX_FILES = 60_000
+"""A still a second for 16 hours. A result lists its files, and must stay small enough to open."""
+LEAST_STILLS = 8
+"""Fewer photos are views of a plate, unless an interval is given."""
 UNREAD_FOOTAGE = {
     suffix: cause
     for suffixes, cause in {
@@ -52,7 +56,7 @@ def contents_of(folder: Path) -> Contents:
         raise MediaError(f"{folder}: cannot be read ({error.strerror})") from error
     media = [path for path in files if path.suffix.lower() in MEDIA_SUFFIXES]
     unread = {p: cause for p in files if (cause := UNREAD_FOOTAGE.get(p.suffix.lower()))}
-    stems, known = {path.stem for path in media}, {*media, *unread}
+    stems, known = {path.stem for path in media if not is_photo_name(path)}, {*media, *unread}
     others = [
         path
         for path in files
@@ -68,11 +72,18 @@ def media_in(folder: Path) -> list[Path]:
     return [path for parts in contents_of(folder).recordings for path in parts]
 
 
+def is_photo_name(path: Path) -> bool:
+    return path.suffix.lower() in PHOTO_SUFFIXES
+
+
+def some_names(paths: Sequence[Path]) -> str:
+    more = f" and {len(paths) - _MOST_NAMED:,} more" * (len(paths) > _MOST_NAMED)
+    return printable(", ".join(path.name for path in paths[:_MOST_NAMED])) + more
+
+
 def name_passed_over(paths: Sequence[Path]) -> None:
     if paths:
-        more = f" and {len(paths) - _MOST_NAMED:,} more" * (len(paths) > _MOST_NAMED)
-        names = ", ".join(path.name for path in paths[:_MOST_NAMED])
-        warn(f"Not read, being neither footage nor a video's subtitles: {names}{more}.")
+        warn(f"Not read, being neither footage nor a video's subtitles: {some_names(paths)}.")
 
 
 def choose_media(given: StrPath | Iterable[StrPath]) -> tuple[list[Path], list[str]]:
@@ -95,10 +106,20 @@ def choose_media(given: StrPath | Iterable[StrPath]) -> tuple[list[Path], list[s
         name_passed_over(contents.others)
     if not paths:
         raise MediaError("no video or photo was given")
-    if len(paths) > MAX_FILES:
-        raise MediaError(f"{paths[0]}: {len(paths)} files; one cook may have up to {MAX_FILES}")
+    photos = list(filter(is_photo_name, paths))
+    for count, most, kind in (
+        (len(paths), MAX_FILES, "files"),
+        (len(paths) - len(photos), MAX_VIDEOS, "videos"),
+    ):
+        if count > most:
+            raise MediaError(f"{paths[0]}: {count:,} {kind}; one cook may have up to {most:,}")
+    # A camera whose battery fails leaves an empty still, which must not cost the whole run.
+    empty = [path for path in photos if os.path.isfile(path) and not path.stat().st_size]
+    if len(photos) - len(empty) >= LEAST_STILLS:
+        unread |= dict.fromkeys(empty, "the file is empty")
     for path in paths:
-        require_file(path, MediaError)
+        if path not in unread:
+            require_file(path, MediaError)
     unread |= dict.fromkeys(sorted(previews(paths)), "it is a preview of another of the files")
     warnings = [f"{printable(path.name)} is left out: {cause}." for path, cause in unread.items()]
     return [path for path in paths if path not in unread], warnings
@@ -106,6 +127,8 @@ def choose_media(given: StrPath | Iterable[StrPath]) -> tuple[list[Path], list[s
 
 def subtitle_file(video: Path) -> Path | None:
     """NAME.srt or NAME.vtt beside the video, or an English one such as NAME.en.srt."""
+    if is_photo_name(video):
+        return None
     beside = video.parent.glob(f"{glob.escape(video.stem)}.*")
     return min(
         (p for p in beside if _ENGLISH_SUBTITLES.match(p.name, len(video.stem))), default=None

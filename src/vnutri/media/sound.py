@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from vnutri.media.container import open_container
 from vnutri.media.cook import Cook, Part
+from vnutri.media.video import Video
 
 RATE_HZ = 16_000
 _BLOCK_S = 300
@@ -17,7 +18,7 @@ _GAP_S = 0.1
 Samples = NDArray[np.float32]
 
 
-def sound_blocks(cook: Cook, part: Part) -> Iterator[tuple[float, Samples]]:
+def sound_blocks(cook: Cook, part: Part[Video]) -> Iterator[tuple[float, Samples]]:
     """Mono sound in blocks of minutes, each with its start. What the cook leaves out is silent."""
     for start_s, pieces in _blocks(part, cook.start_s, cook.end_s):
         samples = np.concatenate(pieces)
@@ -26,7 +27,7 @@ def sound_blocks(cook: Cook, part: Part) -> Iterator[tuple[float, Samples]]:
             yield start_s, samples * kept.repeat(160)[: len(samples)]
 
 
-def _blocks(part: Part, from_s: float, to_s: float) -> Iterator[tuple[float, list[Samples]]]:
+def _blocks(part: Part[Video], from_s: float, to_s: float) -> Iterator[tuple[float, list[Samples]]]:
     shift_s = part.offset_s - part.video.origin_s
     with open_container(part.video.path) as container:
         stream = container.streams.best("audio")

@@ -16,12 +16,13 @@ from vnutri.common.files import read_text
 from vnutri.media.container import open_container
 from vnutri.media.cook import Part
 from vnutri.media.paths import subtitle_file
+from vnutri.media.video import Video
 
 _ENGLISH = (None, "", "und", "en", "eng")
 Cues = list[tuple[float, str]]
 
 
-def subtitles(part: Part) -> Cues:
+def subtitles(part: Part[Video]) -> Cues:
     """Timed lines from a file beside the video, or else from its first English text track."""
     path = subtitle_file(part.video.path)
     lines: Cues = []
@@ -52,7 +53,7 @@ def _file_cues(path: Path) -> Cues:
     return cues
 
 
-def _track_cues(part: Part) -> Cues:
+def _track_cues(part: Part[Video]) -> Cues:
     cues = []
     with open_container(part.video.path) as container, contextlib.suppress(av.FFmpegError):
         tracks = [

@@ -112,9 +112,9 @@ class Video:
         wanted_s = np.asarray(times_s, dtype=float)
         keys_s = self.key_times_s[np.searchsorted(self.key_times_s, 0) :]
         if len(keys_s):
-            key_s = keys_s[_nearest(keys_s, wanted_s)]
+            key_s = keys_s[nearest(keys_s, wanted_s)]
             wanted_s = np.where(np.abs(key_s - wanted_s) <= np.asarray(slack_s), key_s, wanted_s)
-        numbers = self._shown[np.unique(_nearest(self.times_s, wanted_s))]
+        numbers = self._shown[np.unique(nearest(self.times_s, wanted_s))]
         after = np.searchsorted(self.key_times_s, self._packet_times_s[numbers], side="right")
         runs: list[_Run] = []
         for number, key in zip(numbers.tolist(), self._keys[(after - 1).clip(0)], strict=True):
@@ -218,7 +218,7 @@ def _packets(container: InputContainer, stream: VideoStream) -> Iterator["av.Pac
         )
 
 
-def _nearest(ordered: NDArray[np.float64], values: NDArray[np.float64]) -> NDArray[np.intp]:
+def nearest(ordered: NDArray[np.float64], values: NDArray[np.float64]) -> NDArray[np.intp]:
     after = np.searchsorted(ordered, values).clip(max=len(ordered) - 1)
     before = (after - 1).clip(0)
     return np.where(values - ordered[before] <= ordered[after] - values, before, after)

@@ -3,7 +3,7 @@
 import csv
 import io
 import json
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any
 
 from vnutri.common.errors import InputError
@@ -15,6 +15,7 @@ from vnutri.sources import SOURCES, USER
 Results = Mapping[str, Estimate]
 """By the name of the dish's record."""
 
+_MOST_FILES_NAMED = 200
 _SCHEMA_ORG = dict(
     zip(
         NUTRIENTS,
@@ -36,7 +37,7 @@ DISH_COLUMNS = {
     "title": "What the dish is called",
     "scope": "What total is the total of: whole dish, or one plate",
     "estimator": "itemised, plate or learned",
-    "files": "The videos or photos, separated by semicolons",
+    "files": "The videos or photos, separated by semicolons; of over 200, the first and last",
     "start_s": "Where in them the cook starts, in seconds",
     "duration_s": "How long it lasts, in seconds",
     "servings": "Given by the user, the recipe or the cook; never guessed",
@@ -91,13 +92,20 @@ def csv_text(columns: Iterable[str], rows: Iterable[Mapping[str, Any]]) -> str:
     return "\ufeff" * (not out.getvalue().isascii()) + out.getvalue()
 
 
+def files_cell(names: Sequence[str]) -> str:
+    """A day's stills would not fit in a spreadsheet's cell."""
+    if len(names) > _MOST_FILES_NAMED:
+        names = (names[0], f"({len(names) - 2} more)", names[-1])
+    return "; ".join(names)
+
+
 def dish_row(name: str, estimate: Estimate) -> dict[str, Any]:
     row: dict[str, Any] = {
         "dish": name,
         "title": estimate.title if estimate.total else None,
         "scope": estimate.scope,
         "estimator": estimate.estimator,
-        "files": "; ".join(estimate.findings.files),
+        "files": files_cell(estimate.findings.files),
         "start_s": estimate.findings.start_s,
         "duration_s": estimate.duration_s,
         "servings": estimate.servings,

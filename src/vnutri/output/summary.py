@@ -1,7 +1,7 @@
 """The tables of a batch."""
 
 from vnutri.output.agreement import compare
-from vnutri.output.exports import DISH_COLUMNS, csv_text, dish_row, export
+from vnutri.output.exports import DISH_COLUMNS, csv_text, dish_row, export, files_cell
 from vnutri.records.batch import Outcome
 from vnutri.records.weighed import Weighed
 
@@ -11,7 +11,8 @@ def batch_tables(
 ) -> tuple[dict[str, str | bytes], list[str]]:
     """Each file's content, and what the comparison with `weighed` found."""
     rows = (
-        dish_row(name, estimate) | {"participant": dish.participant, "files": "; ".join(dish.files)}
+        dish_row(name, estimate)
+        | {"participant": dish.participant, "files": files_cell(dish.files)}
         for name, estimate in outcome.results.items()
         for dish in [outcome.origins[name]]
     )

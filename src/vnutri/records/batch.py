@@ -12,7 +12,7 @@ from filelock import FileLock, Timeout
 from vnutri.common.errors import InputError, VNutriError, printable
 from vnutri.common.files import remove_drafts, writing
 from vnutri.common.progress import Progress
-from vnutri.common.provenance import FootageId
+from vnutri.common.provenance import FileId
 from vnutri.common.workers import run_each
 from vnutri.estimation.result import Estimate
 from vnutri.pipeline import run
@@ -23,7 +23,7 @@ from vnutri.records.ledger import Entry, Ledger, aside_name
 from vnutri.records.pictures import Pictures, take_pictures
 from vnutri.records.planning import Settings, Task, plan
 from vnutri.records.results import Record
-from vnutri.selection.cooks import find_cooks
+from vnutri.selection.cooks import find_cooks, is_one_cook
 from vnutri.sources.sight.looking import food_in_view
 
 _LONG_FOOTAGE_S = 20 * 60
@@ -57,7 +57,7 @@ def run_batch(
 ) -> Iterator[tuple[Outcome, tables.Tables]]:
     """The folder stays locked while the caller writes the tables. `again` are dishes to estimate
     anew although nothing has changed, or "all"."""
-    jobs = read_jobs(source, out)
+    jobs = read_jobs(source, out, settings.interval_s)
     with writing(out):
         out.mkdir(parents=True, exist_ok=True)
         lock = FileLock(out / ".batch.lock", timeout=0)
@@ -84,7 +84,8 @@ def _estimate(settings: Settings, job: Job) -> tuple[Entry, _Dishes]:
     cooks = {"": whole}
     if not job.is_one_dish and whole.scan.duration_s > _LONG_FOOTAGE_S:
         stretches = find_cooks(whole.scan, food_in_view(whole.scan))
-        cooks = {f"-at-{s:.0f}s": whole.stretch(s, e) for s, e in stretches} or cooks
+        if stretches and not is_one_cook(whole.scan, stretches):
+            cooks = {f"-at-{s:.0f}s": whole.stretch(s, e) for s, e in stretches}
     dishes = {}
     for ending, cook in cooks.items():
         estimate = run(settings.request(cook, job.dish), job.servings)
@@ -146,48 +147,53 @@ class _Batch:
                 ours = ours + [
                     r for r, (e, _) in new.items() if start and _starts_near(e, int(start[1]))
                 ]
+        to_save = []
         for record, (estimate, pictures) in new.items():
-            if record not in ours and record.path.exists() and not self._is_wanted(job, record):
-                self._adopt(record, estimate)
-            elif (
-                record not in ours
-                or self._is_wanted(job, record)
-                or (has_changed and record.path.exists())
-            ):
-                self._save(record, estimate, pictures)
+            is_ours, is_wanted = record in ours, self._is_wanted(job, record)
+            if is_ours and not is_wanted and not (has_changed and record.path.exists()):
+                continue
+            if record.path.exists() and not (is_wanted and record.is_cut_short()):
+                self._require_own(job, record, estimate, is_ours=is_ours)
+                if not (is_ours or is_wanted):
+                    self._adopt(record, estimate)
+                    continue
+            to_save.append((record, estimate, pictures))
+        for dish in to_save:
+            self._save(*dish)
         self.ledger.write(job.name, entry)
 
     def _make_way(self, record: Record, new: dict[Record, tuple[Estimate, Pictures]]) -> Record:
         """Long footage has been cut into cooks at other places. Returns where the record went."""
         footage = record.footage()
-        same = (
-            r for r, (estimate, _) in new.items() if footage.is_same_cook(_footage_of(estimate))
-        )
+        same = (r for r, (e, _) in new.items() if footage.is_same_cook(r.footage(e.to_dict())))
         target = next((r for r in same if not r.path.exists()), None)
         target = target or self.ledger.record(aside_name(record.name, repr(footage)))
         record.move_to(target)
         self.progress.say(f"{record.name} is now {target.path}")
         return target
 
-    def _adopt(self, record: Record, estimate: Estimate) -> None:
-        """A file that the ledger does not know is never replaced."""
+    def _require_own(self, job: Job, record: Record, estimate: Estimate, *, is_ours: bool) -> None:
+        """The file is a result of this cook, or of the files that the ledger has for its name."""
         with contextlib.suppress(InputError):
-            if record.footage().is_same_cook(_footage_of(estimate)):
-                if record.stored()["total"] != estimate.to_dict()["total"]:
-                    self.progress.say(
-                        f"{record.path} is an earlier result of this footage, and stays as it is. "
-                        f"--again {record.name} replaces it."
-                    )
+            footage = record.footage()
+            if footage.is_same_cook(record.footage(estimate.to_dict())):
+                return
+            noted = self.ledger.entries[job.name].footage if is_ours else None
+            if is_ours and (not noted or any(map(FileId.is_same, footage.files, noted.files))):
                 return
         raise _in_the_way(record)
+
+    def _adopt(self, record: Record, estimate: Estimate) -> None:
+        """A result that the ledger does not know is replaced only when that is asked for."""
+        if record.stored()["total"] != estimate.to_dict()["total"]:
+            self.progress.say(
+                f"{record.path} is an earlier result of this footage, and stays as it is. "
+                f"--again {record.name} replaces it."
+            )
 
     def _save(self, record: Record, estimate: Estimate, pictures: Pictures) -> None:
         seen = None
         if record.path.exists() and not record.is_cut_short():
-            try:
-                record.stored()
-            except InputError as error:
-                raise _in_the_way(record) from error
             with contextlib.suppress(InputError):
                 seen = record.settle().total if record.steps() else None
         pictures.save(record)
@@ -235,11 +241,6 @@ def _origin(job: Job, estimate: Estimate) -> Origin:
     if len(job.files) == len(files) and job.files[0].is_file():
         files = tuple(printable(path.name) for path in job.files)
     return Origin(job.participant, files)
-
-
-def _footage_of(estimate: Estimate) -> FootageId:
-    files = estimate.provenance.files if estimate.provenance else ()
-    return FootageId(files, estimate.findings.start_s, estimate.duration_s or 0.0)
 
 
 def _starts_near(estimate: Estimate, start_s: float) -> bool:

@@ -12,7 +12,9 @@ from pathlib import Path
 from vnutri.common.cache import digest
 from vnutri.common.errors import InputError, MediaError, printable
 from vnutri.common.spreadsheets import SheetRow, read_rows
-from vnutri.media.paths import contents_of, name_passed_over
+from vnutri.media.paths import Contents, contents_of, is_photo_name, media_in, name_passed_over
+from vnutri.media.photo import read_header, times_taken
+from vnutri.media.runs import require_interval, runs_among
 from vnutri.pipeline import dish_name
 from vnutri.records.sources import SOURCES_NAME
 
@@ -26,6 +28,7 @@ _OTHER_NAMES = {
         "participant": "participant_id",
         "start": "from start_s start_time starts begin",
         "end": "to end_s end_time ends stop stop_time",
+        "interval": "interval_s interval_seconds",
         "servings": "portions serves number_of_servings number_of_portions",
     }.items()
     for name in names.split()
@@ -46,16 +49,19 @@ class Job:
     """Why it cannot be done, if its name or folder already tells."""
     dish: str | None = None
     """The manifest's name for it. A job that is done is not done again when this changes."""
+    interval_s: float | None = None
+    """The whole batch's is set only where there are photos, so that it changes no other job."""
 
 
-def read_jobs(source: Path, out: Path) -> list[Job]:
+def read_jobs(source: Path, out: Path, interval_s: float | None = None) -> list[Job]:
+    """`interval_s` is for every folder, and for the rows that have none of their own."""
+    require_interval(interval_s)
     if source.is_dir():
-        jobs = _from_folder(source.absolute(), out.resolve())
+        jobs = _from_folder(source.absolute(), out.resolve(), interval_s)
     else:
-        rows = read_rows(
-            source, ("files",), ("dish", "participant", "start", "end", "servings"), _OTHER_NAMES
-        )
-        jobs = [_from_row(row, source.absolute().parent) for row in rows]
+        optional = ("dish", "participant", "start", "end", "servings", "interval")
+        rows = read_rows(source, ("files",), optional, _OTHER_NAMES)
+        jobs = [_from_row(row, source.absolute().parent, interval_s) for row in rows]
     if not 0 < len(jobs) <= MAX_JOBS:
         raise InputError(f"{source}: {len(jobs)} videos or photos; a batch takes 1 to {MAX_JOBS:,}")
     # Names are compared without case, as some file systems do.
@@ -78,8 +84,8 @@ def file_name(text: str) -> str:
     return name.encode()[:_MOST_NAME_BYTES].decode(errors="ignore") or "dish"
 
 
-def _from_folder(root: Path, out: Path) -> list[Job]:
-    """Each recording is a job. The first folder under the root names the participant."""
+def _from_folder(root: Path, out: Path, interval_s: float | None) -> list[Job]:
+    """Each recording or run is a job. The first folder under the root names the participant."""
     jobs, others = [], []
     for folder in _folders(root, out):
         parts = folder.relative_to(root).parts
@@ -90,7 +96,13 @@ def _from_folder(root: Path, out: Path) -> list[Job]:
             jobs.append(Job(file_name("-".join(parts)), participant, (folder,), error=str(error)))
             continue
         others += contents.others
-        found = [(files, "") for files in contents.recordings]
+        runs = _runs_in(contents, interval_s)
+        for run in runs:
+            # The folder's name outlasts the deletion of a still.
+            own = parts if len(runs) == 1 and parts else (*parts, run[0].stem, "stills")
+            jobs.append(Job(file_name("-".join(own)), participant, run, interval_s=interval_s))
+        in_runs = {path for run in runs for path in run}
+        found = [(files, "") for files in contents.recordings if files[0] not in in_runs]
         found += [
             ([p], f"{printable(str(p))}: {why}") for p, why in contents.unread_footage.items()
         ]
@@ -102,6 +114,13 @@ def _from_folder(root: Path, out: Path) -> list[Job]:
     jobs = _apart(jobs, lambda job: job.files[0].suffix * bool(job.error))
     jobs = _apart(jobs, lambda job: job.files[0].suffix)
     return _apart(jobs, lambda job: digest(job.files[0].relative_to(root).as_posix())[:6])
+
+
+def _runs_in(contents: Contents, interval_s: float | None) -> list[tuple[Path, ...]]:
+    photos = [path for files in contents.recordings for path in files if is_photo_name(path)]
+    # Anything but a regular file might never come to an end.
+    taken_s = times_taken(read_header(path) if path.is_file() else None for path in photos)
+    return [tuple(photos[i] for i in run) for run in runs_among(taken_s, interval_s)]
 
 
 def _folders(root: Path, out: Path) -> Iterator[Path]:
@@ -131,7 +150,7 @@ def _apart(jobs: list[Job], ending: Callable[[Job], str]) -> list[Job]:
     ]
 
 
-def _from_row(row: SheetRow, folder: Path) -> Job:
+def _from_row(row: SheetRow, folder: Path, interval_s: float | None) -> Job:
     names = [name.strip() for name in row.required_text("files").split(";") if name.strip()]
     files = tuple(folder / name.replace("\\", "/") for name in names)
     if not files:
@@ -142,4 +161,18 @@ def _from_row(row: SheetRow, folder: Path) -> Job:
     name = file_name(row.text("dish") or "-".join(filter(None, default)))
     is_one_dish = has_stretch or servings is not None or bool(row.text("dish"))
     job = Job(name, row.text("participant"), files, start_s, end_s, servings, is_one_dish)
-    return replace(job, dish=dish_name(row.text("dish")))
+    if (own_s := row.time("interval")) is not None:
+        try:
+            require_interval(interval_s := own_s)
+        except InputError as error:
+            raise row.error(str(error)) from error
+    elif interval_s is not None and not _has_photos(files):
+        interval_s = None
+    return replace(job, dish=dish_name(row.text("dish")), interval_s=interval_s)
+
+
+def _has_photos(files: tuple[Path, ...]) -> bool:
+    with contextlib.suppress(MediaError):  # The job reports it.
+        inside = (path for file in files for path in (media_in(file) if file.is_dir() else [file]))
+        return sum(map(is_photo_name, inside)) > 1
+    return False

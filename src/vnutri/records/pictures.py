@@ -1,8 +1,9 @@
 """What a record keeps in NAME.files: stills, and where its videos are or a copy of them."""
 
 import contextlib
+import heapq
 import re
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
@@ -15,8 +16,8 @@ from vnutri.estimation.result import Estimate
 from vnutri.media.cook import Cook
 from vnutri.media.paths import MEDIA_SUFFIXES, subtitle_file
 from vnutri.records.results import Record
-from vnutri.records.sources import SOURCES_NAME, Source, find_source, read_sources, write_sources
-from vnutri.records.stills import Stills, made_safe, moments, take_stills
+from vnutri.records.sources import SOURCES_NAME, Source, find_sources, read_sources, write_sources
+from vnutri.records.stills import Stills, large_still, made_safe, moments, take_stills
 from vnutri.selection.footage import Footage
 
 _FILMSTRIP = 12
@@ -41,51 +42,66 @@ def take_pictures(footage: Footage, estimate: Estimate) -> Pictures:
     start_s, length_s = estimate.findings.start_s, estimate.duration_s or 0.0
     count = min(_FILMSTRIP, int(length_s))
     # Closer together towards the end, where the dish is finished.
-    strip_s = start_s + length_s * ((np.arange(count) + 0.8) / max(count, 1)) ** 0.6
-    stills = take_stills(footage.cook, estimate, moments(estimate) | set(strip_s.round(1).tolist()))
+    shares = ((np.arange(count) + 0.8) / max(count, 1)) ** 0.6
+    strip_s = (start_s + length_s * shares).round(1)
+    own_s = footage.cook.between(start_s, start_s + length_s).still_times_s
+    if footage.cook.is_stills and len(own_s):
+        strip_s = own_s[(shares * len(own_s)).astype(int)].round(3)
+    stills = take_stills(footage.cook, estimate, moments(estimate) | set(strip_s.tolist()))
     return Pictures(sources_in(footage), stills)
 
 
 def sources_in(footage: Footage) -> list[Source]:
-    cook, files = footage.cook, dict(zip(footage.paths, footage.files, strict=True))
-    spans = [(part.video.path, part.offset_s, part.video.duration_s) for part in cook.parts]
-    spans += [(path, cook.end_s, 0.0) for path in cook.photo_paths]
-    return [
-        Source(str(path.resolve()), files[path].size or 0, offset_s, duration_s, files[path].sha256)
-        for path, offset_s, duration_s in spans
-    ]
+    """In the order in which they were given, so that they make the same cook again."""
+    cook, sources = footage.cook, []
+    videos = iter(cook.videos)
+    video = next(videos, None)
+    for path, file in zip(footage.paths, footage.files, strict=True):
+        span = cook.stills.get(path, cook.end_s), 0.0
+        if video and video.video.path == path:
+            span, video = (video.offset_s, video.video.duration_s), next(videos, None)
+        in_run = path in cook.stills
+        sources.append(
+            Source(str(path.resolve()), file.size or 0, *span, file.sha256, None, in_run)
+        )
+    return sources
 
 
 def footage_id(footage: Footage) -> FootageId:
-    return FootageId(footage.files, footage.cook.start_s, footage.cook.duration_s)
+    cook = footage.cook
+    return FootageId(footage.files, cook.start_s, cook.duration_s, footage.interval_s)
 
 
 def sources_of(record: Record, *, search: bool = False) -> list[Source]:
     """The record's media files where they now are, or none if any is gone or is other footage."""
-    noted, own = read_sources(record.files_dir), record.footage().files
-    if not _are_among(noted, own):
-        noted = _beside(record, own)
-    paths = [find_source(record.files_dir, source, search=search) for source in noted]
-    if not all(paths):
-        return []
-    found = [replace(source, path=str(path)) for source, path in zip(noted, paths, strict=True)]
-    if search and found != read_sources(record.files_dir):
+    noted, own = read_sources(record.files_dir), record.footage()
+    sources = noted if _are_among(noted, own.files) else _beside(record, own)
+    found = find_sources(record.files_dir, sources, search=search)
+    if search and found and found != noted:
         with contextlib.suppress(InputError):
             Pictures(found, {}).save(record)
     return found
 
 
 def _are_among(sources: list[Source], files: tuple[FileId, ...]) -> bool:
-    return bool(sources) and all(any(map(source.file.is_same, files)) for source in sources)
+    hashes = {file.sha256 for file in files} - {None}
+    return bool(sources) and all(
+        source.sha256 in hashes or any(map(source.file.is_same, files)) for source in sources
+    )
 
 
-def _beside(record: Record, own: tuple[FileId, ...]) -> list[Source]:
+def _interval_of(footage: FootageId) -> float | None:
+    """With which its files make the same cook again. Photos that were one plate stay so."""
+    return footage.interval_s if footage.duration_s else 0
+
+
+def _beside(record: Record, own: FootageId) -> list[Source]:
     """A result that was printed does not say where its files are."""
-    paths = [record.path.parent / Path(file.name).name for file in own]
+    paths = [record.path.parent / Path(file.name).name for file in own.files]
     with contextlib.suppress(VNutriError):
         if paths and all(path.suffix.lower() in MEDIA_SUFFIXES for path in paths):
-            sources = sources_in(Footage.open(paths, Quiet()))
-            return sources if _are_among(sources, own) else []
+            sources = sources_in(Footage.open(paths, Quiet(), interval_s=_interval_of(own)))
+            return sources if _are_among(sources, own.files) else []
     return []
 
 
@@ -127,12 +143,24 @@ def stills_of(record: Record, estimate: Estimate, times_s: set[float]) -> Stills
     stills = stored_stills(record, times_s)
     missing = times_s - set(stills)
     if missing and (sources := sources_of(record)):
-        taken = take_stills(Cook([Path(source.path) for source in sources]), estimate, missing)
+        paths = [Path(source.path) for source in sources]
+        cook = Cook(paths, interval_s=_interval_of(record.footage()))
+        taken = take_stills(cook, estimate, missing)
         with contextlib.suppress(InputError):
             if record.path.exists():  # It may have been deleted in the meantime.
                 Pictures(sources, taken).save(record)
         stills |= taken
     return stills
+
+
+def still_of_run(record: Record, time_s: float) -> bytes | None:
+    """The nearest, large enough for the player. It is not stored: a run has too many."""
+    noted, own = read_sources(record.files_dir), record.footage().files
+    sources = noted if _are_among(noted, own) else sources_of(record)
+    run = [source for source in sources if source.in_run]
+    nearest = heapq.nsmallest(1, run, key=lambda source: abs(source.offset_s - time_s))
+    found = find_sources(record.files_dir, nearest)
+    return large_still(Path(found[0].path)) if found else None
 
 
 def _delete_stills(record: Record) -> None:

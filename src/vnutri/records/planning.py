@@ -32,6 +32,7 @@ class Settings:
     foods: Path | None = None
     sources: tuple[str, ...] = OPTIONAL
     use_cache: bool = True
+    interval_s: float | None = None
 
     def request(self, footage: Footage, dish: str | None = None) -> Request:
         return Request(Case(self.lexicon, footage, dish=dish), self.sources)
@@ -50,7 +51,12 @@ class Task:
         if job.error:
             raise MediaError(job.error)
         return Footage.open(
-            job.files, Quiet(), job.start_s, job.end_s, use_cache=self.settings.use_cache
+            job.files,
+            Quiet(),
+            job.start_s,
+            job.end_s,
+            use_cache=self.settings.use_cache,
+            interval_s=job.interval_s,
         )
 
     @cached_property
@@ -67,6 +73,12 @@ class Task:
     def row(self) -> str:
         return digest([[path.name for path in self.job.files], self._options])
 
+    @property
+    def _all_options(self) -> list[object]:
+        """A job without an interval keeps the digests that earlier versions stored."""
+        interval_s = self.job.interval_s
+        return self._options + ([] if interval_s is None else [interval_s])
+
     @cached_property
     def _subtitles(self) -> list[Path]:
         return list(filter(None, map(subtitle_file, self.footage.paths)))
@@ -74,12 +86,12 @@ class Task:
     @cached_property
     def stamp(self) -> str:
         paths = (*self.footage.paths, *self._subtitles)
-        return digest([[(str(path), file_stamp(path)) for path in paths], self._options])
+        return digest([[(str(path), file_stamp(path)) for path in paths], self._all_options])
 
     @cached_property
     def inputs(self) -> str:
         others = other_files(self.settings.request(self.footage))
-        return digest([[file.sha256 for file in (*self.footage.files, *others)], self._options])
+        return digest([[file.sha256 for file in (*self.footage.files, *others)], self._all_options])
 
     def entry(self, dishes: tuple[str, ...]) -> Entry:
         return Entry(dishes, self.footage_id, self.inputs, self.row, self.stamp)
@@ -87,7 +99,7 @@ class Task:
     def is_unchanged_since_0_1(self, entry: Entry, ledger: Ledger) -> bool:
         """By that version's digest. It holds the files' times, which a copy loses, so where the
         results themselves say all that they were made from, those are asked too."""
-        if self.settings.sources != OPTIONAL or entry.name_in_0_1 is None:
+        if self.settings.sources != OPTIONAL or self.job.interval_s or entry.name_in_0_1 is None:
             return False
         job, foods = self.job, self.settings.foods
         paths = [*self.footage.paths, *([foods] if foods else []), *self._subtitles]
@@ -127,9 +139,8 @@ def plan(jobs: list[Job], settings: Settings, ledger: Ledger, progress: Progress
     for job in unsure:
         task = Task(job, settings)
         try:
-            if job.name not in ledger.entries:
-                _take_over_an_entry(task, ledger, names, progress)
-            if not _is_up_to_date(task, ledger):
+            is_taken = job.name not in ledger.entries and _take_over(task, ledger, names, progress)
+            if not (is_taken and _is_up_to_date(task, ledger)):
                 planned.to_do.append(job)
         except VNutriError as error:
             planned.failures[job.name] = str(error)
@@ -156,15 +167,16 @@ def _keeps_its_entry(task: Task, ledger: Ledger, progress: Progress) -> bool:
     return _is_up_to_date(task, ledger)
 
 
-def _take_over_an_entry(task: Task, ledger: Ledger, taken: set[str], progress: Progress) -> None:
-    """One of the same footage that no job has: it was renamed, moved or set aside."""
+def _take_over(task: Task, ledger: Ledger, taken: set[str], progress: Progress) -> bool:
+    """An entry of the same footage that no job has: it was renamed, moved or set aside."""
     size = task.footage.paths[0].stat().st_size
     free = {n: ledger.entries[n] for n in ledger.names_with_first_size(size) if n not in taken}
     for name, entry in sorted(free.items(), key=lambda item: item[1].inputs != task.inputs):
         if entry.footage and entry.footage.is_same_cook(task.footage_id):
             ledger.rename(name, task.job.name)
             progress.say(f"{task.job.name} is the footage of {name}, and takes its results.")
-            return
+            return True
+    return False
 
 
 def _is_up_to_date(task: Task, ledger: Ledger) -> bool:

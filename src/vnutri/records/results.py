@@ -97,7 +97,8 @@ class Record:
             sizes = {} if made else {s.name: s.size for s in read_sources(self.files_dir)}
             named = [{"name": name, "size": sizes.get(name)} for name in findings["files"]]
             files = tuple(FileId(**file) for file in (made["files"] if made else named))
-            return FootageId(files, findings["start_s"], findings["duration_s"] or 0.0)
+            interval_s = made.get("interval_s") if made else None
+            return FootageId(files, findings["start_s"], findings["duration_s"] or 0.0, interval_s)
 
     def steps(self) -> list[Step]:
         return self._open().log.steps

@@ -3,8 +3,10 @@
 import contextlib
 import json
 import os
+from collections import defaultdict, deque
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass, replace
+from functools import cache
 from itertools import islice
 from pathlib import Path
 
@@ -27,6 +29,8 @@ class Source:
     sha256: str | None = None
     relative: str | None = None
     """The path from the record's folder, for when the two are moved together."""
+    in_run: bool = False
+    """It is one of a run of stills, and `offset_s` is its time."""
 
     @property
     def name(self) -> str:
@@ -48,10 +52,10 @@ def read_sources(files_dir: Path) -> list[Source]:
 
 
 def write_sources(files_dir: Path, sources: Sequence[Source]) -> None:
-    noted = []
+    noted, folder = [], files_dir.parent.resolve()
     for source in sources:
         with contextlib.suppress(ValueError):  # On Windows, no path leads to another drive.
-            relative = os.path.relpath(source.path, files_dir.parent.resolve())
+            relative = os.path.relpath(source.path, folder)
             source = replace(source, relative=relative)
         noted.append(asdict(source))
     write_atomically(files_dir / SOURCES_NAME, json.dumps(noted))
@@ -59,30 +63,52 @@ def write_sources(files_dir: Path, sources: Sequence[Source]) -> None:
 
 def point_at(files_dir: Path, paths: Sequence[Path]) -> None:
     """Note that `paths`, which are known to hold the record's footage, are where it now is."""
-    sources, left = read_sources(files_dir), list(paths)
+    sources, left = read_sources(files_dir), defaultdict[int, deque[Path]](deque)
+    for path in paths:
+        left[path.stat().st_size].append(path)
     for i, source in enumerate(sources):
-        if path := next((path for path in left if path.stat().st_size == source.size), None):
-            left.remove(path)
-            sources[i] = replace(source, path=str(path.resolve()))
+        if left[source.size]:
+            sources[i] = replace(source, path=str(left[source.size].popleft().resolve()))
     if sources:
         write_sources(files_dir, sources)
 
 
-def find_source(files_dir: Path, source: Source, *, search: bool = False) -> Path | None:
-    """Where it was, or at the record. `search` also goes through the folders under those."""
+def find_sources(
+    files_dir: Path, sources: Sequence[Source], *, search: bool = False
+) -> list[Source]:
+    """Each where it was, or at the record; none if any is gone. `search` also goes through the
+    folders under those, once however many of the sources have moved."""
+
+    @cache
+    def by_size(root: Path) -> dict[int, list[Path]]:
+        paths = defaultdict(list)
+        for path in islice(_files_under(root), _MOST_SEARCHED + len(sources)):
+            paths[_size_of(path)].append(path)
+        return paths
+
+    def searched(source: Source) -> Path | None:
+        was = Path(source.path)
+        # A folder that was renamed is found from the one above it.
+        for root in (was.parent if was.parent.is_dir() else was.parent.parent, files_dir.parent):
+            for path in sorted(by_size(root)[source.size], key=lambda path: path.name != was.name):
+                with contextlib.suppress(VNutriError):
+                    may_be = source.sha256 or path.name == was.name
+                    if may_be and FileId.of(path).is_same(source.file):
+                        return path
+        return None
+
+    found = []
+    for source in sources:
+        if not (path := _near(files_dir, source) or (search and searched(source))):
+            return []
+        found.append(source if str(path) == source.path else replace(source, path=str(path)))
+    return found
+
+
+def _near(files_dir: Path, source: Source) -> Path | None:
     was, folder = Path(source.path), files_dir.parent
     places = (files_dir / was.name, was, folder / (source.relative or was.name), folder / was.name)
-    if path := next((place for place in places if _has_size(place, source.size)), None):
-        return path
-    # A folder that was renamed is found from the one above it.
-    old_folder = was.parent if was.parent.is_dir() else was.parent.parent
-    for root in (old_folder, folder) if search else ():
-        for path in islice(_files_under(root), _MOST_SEARCHED):
-            if (source.sha256 or path.name == was.name) and _has_size(path, source.size):
-                with contextlib.suppress(VNutriError):
-                    if FileId.of(path).is_same(source.file):
-                        return path
-    return None
+    return next((place for place in places if _size_of(place) == source.size), None)
 
 
 def _files_under(root: Path) -> Iterator[Path]:
@@ -93,6 +119,7 @@ def _files_under(root: Path) -> Iterator[Path]:
         yield from (Path(folder, name) for name in names)
 
 
-def _has_size(path: Path, size: int) -> bool:
+def _size_of(path: Path) -> int:
+    """Negative if it is not a video or a photo."""
     is_media = path.suffix.lower() in MEDIA_SUFFIXES and os.path.isfile(path)
-    return is_media and path.stat().st_size == size
+    return path.stat().st_size if is_media else -1

@@ -3,6 +3,7 @@
 import io
 from collections.abc import Iterable
 from functools import cache
+from pathlib import Path
 
 from PIL import Image
 
@@ -11,6 +12,7 @@ from vnutri.common.progress import warn
 from vnutri.estimation.result import Estimate
 from vnutri.media.cook import Cook
 from vnutri.media.frame import to_jpeg
+from vnutri.media.photo import read_photo
 
 _SMALL_PX, _LARGE_PX = 360, 900
 _MARGIN_SHARE = 0.12
@@ -39,6 +41,11 @@ def take_stills(cook: Cook, estimate: Estimate, times_s: Iterable[float] | None 
             if frame.time_s not in taken:
                 taken[frame.time_s] = _still(frame.picture(_LARGE_PX if is_final else _SMALL_PX))
     return {t: taken[min(taken, key=lambda at: abs(at - t))] for t in wanted if taken}
+
+
+def large_still(path: Path) -> bytes | None:
+    picture = read_photo(path, _LARGE_PX) if _can_find_faces() else None
+    return _still(picture) if picture else None
 
 
 def made_safe(jpeg: bytes) -> bytes | None:

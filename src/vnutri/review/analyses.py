@@ -15,7 +15,7 @@ from vnutri.common.files import writing
 from vnutri.common.provenance import FileId
 from vnutri.estimation.contract import Request
 from vnutri.language.lexicon import Lexicon
-from vnutri.media.paths import subtitle_file
+from vnutri.media.paths import is_photo_name, subtitle_file
 from vnutri.pipeline import other_files, run
 from vnutri.records.pictures import Pictures, footage_id, sources_in, sources_of, take_pictures
 from vnutri.records.results import Record
@@ -71,7 +71,14 @@ class Analysis:
 
 
 class Analyses:
-    def __init__(self, library: Library, lexicon: Lexicon, sources: Collection[str]) -> None:
+    def __init__(
+        self,
+        library: Library,
+        lexicon: Lexicon,
+        sources: Collection[str],
+        interval_s: float | None = None,
+    ) -> None:
+        self._interval_s = interval_s
         self._library, self._lexicon, self._sources = library, lexicon, sources
         self._worker = ThreadPoolExecutor(max_workers=1)
         self.by_id: dict[str, Analysis] = {}
@@ -120,7 +127,8 @@ class Analyses:
     def _estimate(self, analysis: Analysis) -> Record:
         if analysis.remade:
             return self._remake(analysis.remade, analysis)
-        footage = Footage.open(analysis.paths, analysis)
+        interval_s = self._interval_s if sum(map(is_photo_name, analysis.paths)) > 1 else None
+        footage = Footage.open(analysis.paths, analysis, interval_s=interval_s)
         earlier = self._library.of_footage(footage_id(footage))
         request = Request(Case(self._lexicon, footage, dish=analysis.dish), self._sources)
         others = other_files(request)
@@ -162,7 +170,10 @@ class Analyses:
         seen = record.estimate()
         findings, made = seen.findings, seen.provenance
         end_s = findings.start_s + findings.duration_s if findings.duration_s else None
-        footage = Footage.open(analysis.paths, analysis, findings.start_s, end_s)
+        interval_s = made.interval_s if made else None
+        footage = Footage.open(
+            analysis.paths, analysis, findings.start_s, end_s, interval_s=interval_s
+        )
         # What the participant did not agree to stays out.
         sources = [name for name in self._sources if not made or name in made.sources]
         request = Request(Case(self._lexicon, footage, dish=made.dish if made else None), sources)

@@ -18,7 +18,13 @@ from vnutri.output.report import render_report
 from vnutri.records import changes
 from vnutri.records.corrections import Step
 from vnutri.records.jobs import file_name
-from vnutri.records.pictures import delete_record, sources_of, stills_of, stored_stills
+from vnutri.records.pictures import (
+    delete_record,
+    sources_of,
+    still_of_run,
+    stills_of,
+    stored_stills,
+)
 from vnutri.records.stills import moments
 from vnutri.review.analyses import Analyses
 from vnutri.review.library import Library, NotFoundError
@@ -103,6 +109,14 @@ def _require_inside(estimate: Estimate, time_s: float) -> None:
         raise NotFoundError("That time is outside the video.")
 
 
+def _picture(jpeg: bytes | None) -> Response:
+    if not jpeg:
+        raise NotFoundError("There is no picture of that moment.")
+    return Response(
+        jpeg, media_type="image/jpeg", headers={"Cache-Control": "private, max-age=600"}
+    )
+
+
 def dish_routes(library: Library, lexicon: Lexicon, analyses: Analyses) -> APIRouter:
     routes = APIRouter(prefix="/api/results/{record_id}")
 
@@ -142,11 +156,11 @@ def dish_routes(library: Library, lexicon: Lexicon, analyses: Analyses) -> APIRo
         record = library[record_id]
         estimate = record.estimate()
         _require_inside(estimate, time_s)
-        if not (jpeg := stills_of(record, estimate, {time_s}).get(time_s)):
-            raise NotFoundError("There is no picture of that moment.")
-        return Response(
-            jpeg, media_type="image/jpeg", headers={"Cache-Control": "private, max-age=600"}
-        )
+        return _picture(stills_of(record, estimate, {time_s}).get(time_s))
+
+    @routes.get("/run")
+    def run(record_id: str, time_s: Annotated[float, Query(allow_inf_nan=False)]) -> Response:
+        return _picture(still_of_run(library[record_id], time_s))
 
     @routes.get("/video/{part}")
     def video(record_id: str, part: int) -> FileResponse:

@@ -39,11 +39,12 @@ def make_app(
     sources: Collection[str] = OPTIONAL,
     videos: list[Path] | None = None,
     dish: str | None = None,
+    interval_s: float | None = None,
 ) -> FastAPI:
     """No request is answered without `token`. `videos` are one cook, to be estimated at once,
-    and `dish` is its name."""
+    and `dish` is its name. `interval_s` is for any stills."""
     held = ExitStack()
-    analyses = Analyses(library, lexicon, sources)
+    analyses = Analyses(library, lexicon, sources, interval_s)
     uploads = Uploads(held.enter_context(new_inbox(library.folder)), library, analyses)
 
     @asynccontextmanager

@@ -13,6 +13,8 @@ def dish_view(record: Record, estimate: Estimate) -> dict[str, Any]:
     energy = sum(row.kcal for row in estimate.ingredients) or 1.0
     found = (*estimate.ingredients, *estimate.left_out)
     sources = sources_of(record)
+    start_s = estimate.findings.start_s
+    end_s = start_s + (estimate.duration_s or 0)
     return {
         "title": estimate.title if estimate.total else "No food found",
         "files": estimate.findings.files,
@@ -26,12 +28,15 @@ def dish_view(record: Record, estimate: Estimate) -> dict[str, Any]:
         ],
         "questions": [asdict(question) for question in estimate.questions],
         "warnings": estimate.warnings,
-        "start_s": estimate.findings.start_s,
+        "start_s": start_s,
         "duration_s": estimate.duration_s,
         "keyframes": [keyframe.time_s for keyframe in estimate.keyframes],
         "final_s": estimate.final_dish.time_s if estimate.final_dish else None,
         "stills": still_times(record),
         "videos": [[s.offset_s, s.duration_s] for s in sources if s.duration_s],
+        "run": sorted(
+            round(s.offset_s, 3) for s in sources if s.in_run and start_s <= s.offset_s <= end_s
+        ),
         "has_footage": bool(sources),
         "settings": {
             "servings": estimate.servings,

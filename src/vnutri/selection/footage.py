@@ -10,13 +10,13 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from vnutri.common.cache import Arrays, cached
+from vnutri.common.cache import Arrays, cached, digest
 from vnutri.common.errors import MediaError
 from vnutri.common.files import StrPath, file_stamp
 from vnutri.common.progress import Progress
 from vnutri.common.provenance import FileId, code_digest
 from vnutri.foods.typical import Floats
-from vnutri.media.paths import choose_media
+from vnutri.media.paths import choose_media, is_photo_name
 from vnutri.selection.final_dish import final_dish_weights
 from vnutri.selection.keyframes import WindowScores
 from vnutri.selection.scan import Scan
@@ -36,6 +36,8 @@ class Footage:
     left_out_s: tuple[tuple[float, float], ...] = ()
     warnings: tuple[str, ...] = ()
     """Of files that were given, but left out."""
+    interval_s: float | None = None
+    """Between stills that have no times of their own. If it is 0, photos are never a run."""
     _done: dict[str, Arrays] = field(default_factory=dict, init=False)
 
     def __post_init__(self) -> None:
@@ -50,15 +52,16 @@ class Footage:
         end_s: float | None = None,
         *,
         use_cache: bool = True,
+        interval_s: float | None = None,
     ) -> "Footage":
         paths, warnings = choose_media(given)
-        return cls(paths, start_s, end_s, use_cache, progress, warnings=tuple(warnings))
+        return cls(paths, start_s, end_s, use_cache, progress, (), tuple(warnings), interval_s)
 
     @cached_property
     def cook(self) -> "Cook":
         from vnutri.media.cook import Cook
 
-        return Cook(self.paths, self.start_s, self.end_s, self.left_out_s)
+        return Cook(self.paths, self.start_s, self.end_s, self.left_out_s, self.interval_s)
 
     @cached_property
     def files(self) -> tuple[FileId, ...]:
@@ -67,7 +70,10 @@ class Footage:
     @cached_property
     def _key(self) -> list[object]:
         contents = [file.sha256 for file in self.files] if self.use_cache else []
-        return [contents, self.start_s, self.end_s, _is_reference_run(), *self.left_out_s]
+        # Names may set the order of stills.
+        names = [path.name for path in self.paths if is_photo_name(path)]
+        timing = [self.start_s, self.end_s, self.interval_s, names, *self.left_out_s]
+        return [digest([contents, timing]), _is_reference_run()]
 
     def stage(self, name: str, work_out: Callable[["Cook"], Arrays], *settings: object) -> Arrays:
         """What a stage works out from the cook, given the settings that it depends on."""
@@ -105,7 +111,7 @@ class Footage:
     def stretch(self, start_s: float, end_s: float) -> "Footage":
         """A part of the footage. It is not looked through again."""
         part = replace(self, start_s=start_s, end_s=end_s)
-        part.files = self.files
+        part.files, part.cook = self.files, self.cook.between(start_s, end_s)
         part.scan = self.scan.between(start_s, end_s)
         return part
 

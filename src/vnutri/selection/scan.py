@@ -10,6 +10,7 @@ from vnutri.common.cache import Arrays
 from vnutri.selection.prompts import Vectors
 
 _LONGEST_STEP_S = 12.0  # A longer gap is footage that was left out.
+_LONGEST_STILL_STEP_S = 60.0
 
 
 @dataclass(frozen=True)
@@ -29,12 +30,15 @@ class Scan:
     plate: Vectors | None = None
     """(768): for photos without video, what the plate head reads."""
     warnings: tuple[str, ...] = ()
+    is_stills: bool = False
+    """Whether the frames are a run of stills, which may be minutes apart."""
 
     @property
     def step_s(self) -> float:
         """The footage that a frame stands for, on average. Zero for photos."""
         steps_s = np.diff(self.times_s[~self.is_photo], prepend=self.start_s)
-        return float(steps_s.clip(max=_LONGEST_STEP_S).mean()) if len(steps_s) else 0.0
+        longest_s = _LONGEST_STILL_STEP_S if self.is_stills else _LONGEST_STEP_S
+        return float(steps_s.clip(max=longest_s).mean()) if len(steps_s) else 0.0
 
     def between(self, start_s: float, end_s: float) -> "Scan":
         kept = (self.times_s >= start_s) & (self.times_s <= end_s)

@@ -53,6 +53,10 @@ def scan_cook(cook: Cook, progress: Progress, *, thorough: bool = False) -> Scan
     )
     if not cook.parts:
         samples = []
+    elif cook.is_stills:
+        most = max(SCANNING.usual_frames, SCANNING.images_per_s * cook.duration_s)
+        most = max(most, thorough * len(cook.stills))
+        samples = look(cook.every(cook.duration_s / most), "Looking")
     elif thorough or cook.duration_s <= SCANNING.usual_frames * SCANNING.close_s:
         samples = look(cook.every(interval_s, 0 if thorough else interval_s / 2), "Looking")
     else:
@@ -76,6 +80,7 @@ def scan_cook(cook: Cook, progress: Progress, *, thorough: bool = False) -> Scan
         duration_s=cook.duration_s,
         plate=None if cook.parts else _plate(cook),
         warnings=tuple(cook.warnings()),
+        is_stills=cook.is_stills,
     )
 
 

@@ -58,6 +58,10 @@ class Cooks:
     """Frames with food within this time of each other are one burst, ..."""
     least_burst_frames: int = 3
     """... which counts if it has so many."""
+    burst_gap_stills: int = 3
+    """Stills with food are one burst also if they are so few stills apart, ..."""
+    margin_stills: int = 2
+    """... and a cook keeps so many on each side."""
 
 
 @dataclass

@@ -73,11 +73,11 @@ async function watch() {
 }
 
 // XMLHttpRequest, because fetch does not report the progress of an upload.
-function send(id, file) {
+function send(id, file, words) {
   return new Promise((resolve, reject) => {
     const sending = new XMLHttpRequest();
     const { says, bar } = card(id, file.name, () => sending.abort());
-    says.textContent = "Copying";
+    says.textContent = words;
     sending.upload.onprogress = (event) => (bar.value = event.loaded / event.total);
     sending.onload = () => (sending.status === 200 ? resolve() : reject(new Error(sending.response.error)));
     sending.onerror = () => reject(new Error(`${file.name} could not be copied.`));
@@ -94,7 +94,9 @@ async function upload(files) {
   const id = crypto.randomUUID().replaceAll("-", "");
   $("notes").replaceChildren();
   try {
-    for (const file of files) await send(id, file);
+    for (const [i, file] of files.entries()) {
+      await send(id, file, files.length > 1 ? `Copying ${i + 1} of ${files.length}` : "Copying");
+    }
   } catch (error) {
     await api("DELETE", `/api/uploads/${id}`);
     throw error;

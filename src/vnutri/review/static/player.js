@@ -1,8 +1,9 @@
 // The video and its timeline. Where the browser cannot play the file, stills stand in.
+// A run of stills is stepped through.
 import { $, button, clock, el } from "./common.js";
 
 const video = $("video");
-let url, dish, part, time, canPlay;
+let url, dish, part, time, canPlay, inRun, loading;
 
 export const stillUrl = (seconds) => `${url}/still?time_s=${seconds}`;
 export const currentTime = () => time;
@@ -11,15 +12,24 @@ export function openPlayer(address, shown) {
   [url, dish, part, canPlay] = [address, shown, -1, shown.videos.length > 0];
   video.removeAttribute("src");
   delete $("strip").dataset.shows;
-  $("player").hidden = !canPlay && !dish.stills.length;
+  $("player").hidden = !canPlay && !dish.stills.length && !dish.run.length;
+  $("stepper").hidden = !dish.run.length;
+  $("which").max = dish.run.length - 1;
+  loading = false;
   jump(dish.final_s ?? dish.start_s);
 }
 
 export function jump(seconds) {
-  time = seconds;
-  video.hidden = !canPlay;
-  $("still").hidden = canPlay;
-  if (canPlay) {
+  inRun = dish.run.length > 0 && !dish.videos.some(([offset, length]) => offset <= seconds && seconds < offset + length);
+  const away = (i) => Math.abs(dish.run[i] - seconds);
+  $("which").value = dish.run.reduce((best, _, i) => (away(i) < away(best) ? i : best), 0);
+  time = inRun ? dish.run[$("which").value] : seconds;
+  $("still").hidden = canPlay && !inRun;
+  video.hidden = !$("still").hidden;
+  if (inRun) {
+    video.pause();
+    loadStill();
+  } else if (canPlay) {
     const wanted = Math.max(0, dish.videos.findLastIndex(([offset]) => offset <= seconds));
     if (wanted !== part) video.src = `${url}/video/${(part = wanted)}`;
     video.currentTime = seconds - dish.videos[part][0];
@@ -29,7 +39,23 @@ export function jump(seconds) {
   showTime();
 }
 
+// One at a time, since each is searched for faces: dragging the slider must not queue them all.
+function loadStill() {
+  const wanted = `${url}/run?time_s=${time}`;
+  if (loading || !inRun || $("still").getAttribute("src") === wanted) return;
+  loading = true;
+  $("still").src = wanted;
+}
+
+function step(by) {
+  jump(dish.run[Number($("which").value) + by] ?? time);
+}
+
 function showTime() {
+  if (inRun) {
+    $("where").textContent = `${clock(time)}, still ${Number($("which").value) + 1} of ${dish.run.length}`;
+    return;
+  }
   const why = dish.videos.length ? "this browser cannot play the file" : "the video has moved";
   $("where").textContent = dish.duration_s ? clock(time) + (canPlay ? "" : `, a still: ${why}`) : "";
 }
@@ -58,10 +84,17 @@ function useStills() {
   jump(time);
 }
 
+$("earlier").onclick = () => step(-1);
+$("later").onclick = () => step(1);
+$("which").oninput = () => step(0);
+$("still").onload = $("still").onerror = () => {
+  loading = false;
+  loadStill();
+};
 video.onerror = () => video.hasAttribute("src") && useStills();
 video.onloadedmetadata = () => video.videoWidth || useStills();
 video.ontimeupdate = () => {
-  if (!canPlay || part < 0) return;
+  if (!canPlay || inRun || part < 0) return;
   time = dish.videos[part][0] + video.currentTime;
   showTime();
 };

@@ -45,12 +45,15 @@ def observe(case: Case, _: Evidence) -> Evidence:
 
         return read_screens(cook, footage.scan, footage.progress)
 
-    text = caption_text(footage.timed_stage("text", work_out), case.lexicon)
+    text = caption_text(footage.timed_stage("text", work_out), case.lexicon, footage.scan.is_stills)
     return evidence_in(text, CAPTIONS, case.lexicon)
 
 
-def caption_text(screens: Sequence[tuple[float, list[str]]], lexicon: Lexicon) -> TimedText:
-    """Each line once, however long it stays or grows word by word."""
+def caption_text(
+    screens: Sequence[tuple[float, list[str]]], lexicon: Lexicon, is_stills: bool = False
+) -> TimedText:
+    """Each line once, however long it stays or grows word by word. In stills, a line that was on
+    the screen before has stayed, however long ago that was."""
     pieces: list[tuple[float, str]] = []
     last_seen: list[tuple[float, int]] = []
     screens_with_names: dict[float, bool] = {}
@@ -64,8 +67,11 @@ def caption_text(screens: Sequence[tuple[float, list[str]]], lexicon: Lexicon) -
         screens_with_names[time_s] = len(lines) <= 2 and any(
             _food_in(line, lexicon) for line in lines
         )
+        stayed_s = last_seen[-1][0] if is_stills and last_seen else math.inf
         last_seen = [
-            (seen_s, i) for seen_s, i in last_seen if time_s - seen_s < SETTINGS.remembered_s
+            (seen_s, i)
+            for seen_s, i in last_seen
+            if time_s - seen_s < SETTINGS.remembered_s or seen_s == stayed_s
         ]
         for line in lines:
             same = next((i for _, i in reversed(last_seen) if _is_same(line, pieces[i][1])), None)

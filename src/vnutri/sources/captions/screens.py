@@ -1,8 +1,10 @@
 """Reading the text in the picture, only where it changes."""
 
+import math
 from collections.abc import Iterator
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 from PIL import Image
 from scipy.special import logsumexp
@@ -27,7 +29,9 @@ _FREELY_READ_PIXELS = {True: 4e8, False: 4e9}
 
 def read_screens(cook: Cook, scan: Scan, progress: Progress) -> list[Screen]:
     screens: list[Screen] = []
-    if cook.parts and cook.duration_s <= READING.longest_captioned_s:
+    if cook.is_stills:
+        screens += _captions_of_stills(cook, progress)
+    elif cook.parts and cook.duration_s <= READING.longest_captioned_s:
         screens += _captions(cook, scan.is_wide, progress)
     labels = [
         *cook.frames(_label_times(scan)),
@@ -45,15 +49,70 @@ def _captions(cook: Cook, is_wide: bool, progress: Progress) -> list[Screen]:
         probed = list(
             _new_text(((f.time_s, f.picture(_CAPTION_PX)) for f in pairs), cook, progress)
         )
-        lines = (words(line) for _, lines in probed for line in lines)
-        # One name may be a bottle on the counter.
-        if (
-            len({s.value for line in lines for s in find_names(line, default_lexicon().by_words)})
-            < 2
-        ):
+        if not _names_foods(probed):
             return probed
     pictures = cook.at_rate(1 / READING.every_s, lambda frame: frame.picture(_CAPTION_PX))
     return list(_new_text(pictures, cook, progress))
+
+
+def _names_foods(screens: list[Screen]) -> bool:
+    """One name may be a bottle on the counter."""
+    lines = (words(line) for _, lines in screens for line in lines)
+    return (
+        len({s.value for line in lines for s in find_names(line, default_lexicon().by_words)}) > 1
+    )
+
+
+def _captions_of_stills(cook: Cook, progress: Progress) -> list[Screen]:
+    """Nothing stands still from one to the next, so those that look most like text are read."""
+    if len(cook.still_times_s) > READING.most_captioned_stills:
+        return []
+    ink, before = {}, np.zeros(0, bool)
+    pictures = ((f.time_s, f.picture(_CAPTION_PX)) for f in cook.every(READING.every_s))
+    for time_s, picture in prefetch(pictures, 4):
+        progress.update("Looking for captions", time_s - cook.start_s, cook.duration_s)
+        edges = _edges(np.asarray(picture.convert("L"), np.int16), READING.still_edge_levels)
+        ink[time_s] = _new_ink(edges, before if before.shape == edges.shape else ~edges)
+        before = edges
+    inked_s = sorted((t for t in ink if ink[t] > READING.still_inked_share), key=lambda t: -ink[t])
+
+    def read(times_s: list[float]) -> Iterator[Screen]:
+        for frame in cook.frames(times_s):
+            progress.update("Reading captions", frame.time_s - cook.start_s, cook.duration_s)
+            yield frame.time_s, read_text_lines(frame.picture(_CAPTION_PX))
+
+    screens = list(read(inked_s[: READING.probed_stills]))
+    # In a long run the boldest may all show one caption, so others are probed all through it.
+    rest_s = sorted(inked_s[READING.probed_stills : READING.most_read_stills])
+    spread_s = rest_s[:: max(1, math.ceil(len(rest_s) / READING.probed_stills))]
+    screens += read(spread_s)
+    if _names_foods(screens):
+        screens += read(sorted(set(rest_s) - set(spread_s)))
+        if (unread := len(inked_s) - READING.most_read_stills) > 0:
+            progress.say(
+                f"{cook.paths[0]}: {unread:,} more stills may show text, but are not read."
+            )
+    return screens
+
+
+def _new_ink(edges: NDArray[np.bool_], before: NDArray[np.bool_]) -> float:
+    """The share of edges in three of four cells side by side, at its highest. Cells that are as
+    in the still before, as most of a camera's date stamp is, do not count."""
+    shares = _cell_shares(edges)
+    shares *= _cell_shares(edges & ~before) > shares / 4
+    if not len(shares) or shares.shape[1] < 4:
+        return 0.0
+    return float(np.sort(sliding_window_view(shares, 4, axis=1))[..., 1].max())
+
+
+def _edges(grey: NDArray[np.int16], levels: float) -> NDArray[np.bool_]:
+    return np.abs(grey[:, 2:] - grey[:, :-2]) > levels
+
+
+def _cell_shares(mask: NDArray[np.bool_]) -> NDArray[np.float64]:
+    rows, columns = (size // _CELL_PX for size in mask.shape)
+    cells = mask[: rows * _CELL_PX, : columns * _CELL_PX].reshape(rows, _CELL_PX, columns, _CELL_PX)
+    return np.asarray(cells.mean(axis=(1, 3)))
 
 
 def _new_text(
@@ -64,7 +123,7 @@ def _new_text(
     for time_s, picture in prefetch(pictures, 4):
         progress.update("Reading captions", time_s - cook.start_s, cook.duration_s)
         grey = np.asarray(picture.convert("L"), dtype=np.int16)
-        edges = np.abs(grey[:, 2:] - grey[:, :-2]) > READING.edge_levels
+        edges = _edges(grey, READING.edge_levels)
         if grey.shape != before.shape:
             before, already_read = np.full_like(grey, -255), np.zeros_like(edges)
         is_still = np.abs(grey - before) < READING.still_levels
@@ -92,9 +151,7 @@ def _widened(mask: NDArray[np.bool_]) -> NDArray[np.bool_]:
 
 def _inked_rows(mask: NDArray[np.bool_]) -> tuple[int, int] | None:
     """The top and bottom of the cells that, side by side, are as dense with edges as text is."""
-    rows, columns = (size // _CELL_PX for size in mask.shape)
-    cells = mask[: rows * _CELL_PX, : columns * _CELL_PX].reshape(rows, _CELL_PX, columns, _CELL_PX)
-    inked = cells.mean(axis=(1, 3)) > READING.inked_share
+    inked = _cell_shares(mask) > READING.inked_share
     found = np.flatnonzero((inked[:, 1:] & inked[:, :-1]).sum(axis=1) >= READING.least_cells - 1)
     return (int(found[0]) * _CELL_PX, (int(found[-1]) + 1) * _CELL_PX) if len(found) else None
 

@@ -35,6 +35,16 @@ class Reading:
     """... in up to so many places."""
     longest_captioned_s: float = 3600
     """Longer footage is taken to be unedited."""
+    still_edge_levels: float = 100
+    """Text in a still is known by its contrast alone, so its edges need this much, ..."""
+    still_inked_share: float = 0.08
+    """... over this share of cells side by side. One kitchen still in 25 has that."""
+    probed_stills: int = 12
+    """The stills with the most such edges are read first, ..."""
+    most_read_stills: int = 300
+    """... and up to so many if those name foods."""
+    most_captioned_stills: int = 3600
+    """A longer run is taken to be unedited."""
     label_every_s: float = 120
     """One frame that looks like a packet is read for each such stretch, ..."""
     labels_apart_s: float = 10

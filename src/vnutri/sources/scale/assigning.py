@@ -18,7 +18,7 @@ from vnutri.sources.contract import Case
 from vnutri.sources.evidence import Evidence, Observation
 from vnutri.sources.scale import SCALE
 from vnutri.sources.scale.settings import SETTINGS
-from vnutri.sources.scale.weighing import Weighing, weighings
+from vnutri.sources.scale.weighing import Weighing, weighings, weighings_in_stills
 from vnutri.sources.sight.looking import food_probabilities
 
 if TYPE_CHECKING:
@@ -72,7 +72,7 @@ def weighed_ingredients(
     if scan.plate is not None:
         found = [Weighing(time_s, time_s, grams) for time_s, grams in readings[:1] if grams > 0]
     else:
-        found = weighings(readings)
+        found = (weighings_in_stills if scan.is_stills else weighings)(readings)
     observations, warnings = [], []
     probabilities = food_probabilities(scan, dish_probabilities) if found else np.zeros(0)
     foods = [_named(w, named) or _seen(w, scan, probabilities) for w in found]

@@ -11,6 +11,8 @@ class Settings:
     """A reading counts once it has held this long, ..."""
     steady_g: float = 1.01
     """... within this much."""
+    still_held_s: float = 1.5
+    """That of a still is taken to have held if no other follows within this time."""
     least_g: float = 2.0
     """The lightest weighing, ..."""
     most_g: float = 10_000.0
@@ -19,6 +21,8 @@ class Settings:
     """After so long without a reading, the scale may have been used unseen."""
     lightest_bowl_g: float = 20
     """Anything lighter is not a bowl."""
+    lightest_bowl_in_stills_g: float = 100
+    """Stills miss the pouring, so there a lighter first weight that goes on rising is food."""
     named_before_s: float = 8.0
     """A food that is named this long before a weighing, ..."""
     named_after_s: float = 3.0

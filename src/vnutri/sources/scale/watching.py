@@ -36,6 +36,8 @@ def watch_scale(cook: Cook, progress: Progress) -> list[tuple[float, float]]:
         progress.update("Looking for a scale", time_s - cook.start_s, cook.duration_s)
         if found := find_scale(picture):
             sightings[time_s] = found
+    if cook.is_stills:
+        return sorted(_read_stills(cook, sightings, every_s, progress))
     for start_s, end_s, found in _stretches(sightings, 1.75 * every_s):
         frames = cook.frames(np.arange(max(start_s, cook.start_s), end_s, READING.follow_every_s))
         for time_s, reading in _follow(_pictures(frames), found):
@@ -78,6 +80,23 @@ def _is_on_a_scale(picture: Image.Image, reading: Reading) -> bool:
 
 def _pictures(frames: Iterable[Frame]) -> Iterator[tuple[float, Image.Image]]:
     return prefetch(((frame.time_s, frame.picture(_MOST_PX)) for frame in frames), 2)
+
+
+def _read_stills(
+    cook: Cook, sightings: dict[float, Reading], every_s: float, progress: Progress
+) -> list[tuple[float, float]]:
+    """The display is somewhere else in each still, so those beside a sighting are searched too."""
+    searched_s = cook.ticks(every_s)
+    others_s = np.setdiff1d(cook.ticks(READING.follow_every_s / 2), searched_s)
+    # The stills that were searched lie on each side of each of the others.
+    after = np.searchsorted(searched_s, others_s)
+    texts = np.array(["", *(s.text if (s := sightings.get(t)) else "" for t in searched_s), ""])
+    found = dict(sightings)
+    for time_s, picture in _pictures(cook.frames(others_s[texts[after] != texts[after + 1]])):
+        progress.update("Reading the scale", time_s - cook.start_s, cook.duration_s)
+        if reading := find_scale(picture):
+            found[time_s] = reading
+    return [(time_s, grams(reading)) for time_s, reading in found.items()]
 
 
 def _stretches(

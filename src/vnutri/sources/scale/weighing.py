@@ -1,5 +1,7 @@
 """From a scale's readings over time to the amounts that were weighed."""
 
+import math
+from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
@@ -35,6 +37,38 @@ def weighings(readings: Sequence[tuple[float, float]]) -> list[Weighing]:
         sessions[-1].append(level)
     found = [weighing for levels in sessions for weighing in _session(levels, readings)]
     return [weighing for weighing in found if SETTINGS.least_g <= weighing.grams <= SETTINGS.most_g]
+
+
+def weighings_in_stills(readings: Sequence[tuple[float, float]]) -> list[Weighing]:
+    """A still's reading is taken to have held, unless the next shows at once that it did not."""
+    # Between two zeros a lone reading is a weighing; between two of another weight, a misreading.
+    kept = [
+        reading
+        for i, reading in enumerate(readings)
+        if not 0 < i < len(readings) - 1
+        or not readings[i - 1][1] == readings[i + 1][1] != 0
+        or reading[1] in (0, readings[i - 1][1])
+    ]
+    held = []
+    for (time_s, grams), (next_s, _) in pairwise([*kept, (math.inf, 0.0)]):
+        held.append((time_s, grams))
+        if next_s - time_s >= SETTINGS.still_held_s:
+            held.append((time_s + SETTINGS.settled_s + 1e-3, grams))
+    times_s = [time_s for time_s, _ in kept]
+    found = []
+    for weighing in weighings(held):
+        # The still before may be minutes old, and shows the food that was weighed before.
+        last = bisect_right(times_s, weighing.end_s) - 1
+        first = min(bisect_left(times_s, weighing.start_s), last)
+        later = next((grams for _, grams in kept[last:] if grams != kept[last][1]), 0.0)
+        is_part = weighing.grams < SETTINGS.lightest_bowl_in_stills_g and later > kept[last][1]
+        may_be_a_bowl = weighing.may_be_a_bowl and not is_part
+        found.append(
+            replace(
+                weighing, start_s=times_s[first], end_s=times_s[last], may_be_a_bowl=may_be_a_bowl
+            )
+        )
+    return found
 
 
 def _settled(readings: Sequence[tuple[float, float]]) -> list[_Level]:

@@ -11,7 +11,7 @@ from vnutri.networks.whisper import transcribe
 
 def listen(cook: Cook, progress: Progress) -> list[tuple[float, str]]:
     said: list[tuple[float, str]] = []
-    for part in cook.parts:
+    for part in cook.videos:
         if part.offset_s > cook.end_s or part.offset_s + part.video.duration_s < cook.start_s:
             continue
         if lines := subtitles(part):
