@@ -15,6 +15,7 @@ from vnutri.records.jobs import read_jobs
 from vnutri.records.pictures import sources_of
 from vnutri.records.results import Record
 from vnutri.sources.captions import screens
+from vnutri.sources.captions.lines import caption_text
 
 LOOK_ONLY = ("--without", "scale", "--without", "caption")
 
@@ -42,6 +43,11 @@ def test_captions_and_a_scale_are_read_from_stills_far_apart(save_run, example, 
     assert {row.time_s % 30 for row in dish.ingredients} == {0} and not dish.warnings
     # Not the entries that the other interval left in the cache.
     assert vnutri.estimate(tmp_path, interval_s=5, sources=()).duration_s == 40
+
+
+def test_a_caption_counts_once_and_a_time_stamp_not_at_all(lexicon):
+    read = [(t, [f"2024-03-04 12:00:{t}", "300 g beef"]) for t in (15, 30, 45)]
+    assert caption_text(read, lexicon, is_stills=True) == [(15, "300 g beef .")]
 
 
 def test_few_stills_of_a_real_cook_are_searched_for_text(data, monkeypatch):

@@ -9,10 +9,20 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+import numpy as np
+
 from vnutri.common.cache import digest
 from vnutri.common.errors import InputError, MediaError, printable
+from vnutri.common.progress import warn
 from vnutri.common.spreadsheets import SheetRow, read_rows
-from vnutri.media.paths import Contents, contents_of, is_photo_name, media_in, name_passed_over
+from vnutri.media.paths import (
+    LEAST_STILLS,
+    Contents,
+    contents_of,
+    is_photo_name,
+    media_in,
+    name_passed_over,
+)
 from vnutri.media.photo import read_header, times_taken
 from vnutri.media.runs import require_interval, runs_among
 from vnutri.pipeline import dish_name
@@ -86,7 +96,7 @@ def file_name(text: str) -> str:
 
 def _from_folder(root: Path, out: Path, interval_s: float | None) -> list[Job]:
     """Each recording or run is a job. The first folder under the root names the participant."""
-    jobs, others = [], []
+    jobs, others, all_runs = [], [], []
     for folder in _folders(root, out):
         parts = folder.relative_to(root).parts
         participant = printable("".join(parts[:1]))
@@ -97,6 +107,7 @@ def _from_folder(root: Path, out: Path, interval_s: float | None) -> list[Job]:
             continue
         others += contents.others
         runs = _runs_in(contents, interval_s)
+        all_runs += runs
         for run in runs:
             # The folder's name outlasts the deletion of a still.
             own = parts if len(runs) == 1 and parts else (*parts, run[0].stem, "stills")
@@ -110,6 +121,11 @@ def _from_folder(root: Path, out: Path, interval_s: float | None) -> list[Job]:
             name = file_name("-".join([*parts, files[0].stem]))
             jobs.append(Job(name, participant, tuple(files), error=cause))
     name_passed_over(others)
+    if all_runs and not interval_s:
+        warn(
+            f"{sum(map(len, all_runs)):,} photos, from {all_runs[0][0]} on, are taken as stills of "
+            "cooking, by their EXIF times. If each is a plate of its own, give --interval 0."
+        )
     # Footage that cannot be read does not take its name from the copy that was converted.
     jobs = _apart(jobs, lambda job: job.files[0].suffix * bool(job.error))
     jobs = _apart(jobs, lambda job: job.files[0].suffix)
@@ -120,6 +136,11 @@ def _runs_in(contents: Contents, interval_s: float | None) -> list[tuple[Path, .
     photos = [path for files in contents.recordings for path in files if is_photo_name(path)]
     # Anything but a regular file might never come to an end.
     taken_s = times_taken(read_header(path) if path.is_file() else None for path in photos)
+    if interval_s is None and len(photos) >= LEAST_STILLS and np.isnan(taken_s).all():
+        warn(
+            f"{photos[0].parent}: its {len(photos):,} photos have no EXIF times, so each is a "
+            "dish. If they are stills of cooking, give --interval."
+        )
     return [tuple(photos[i] for i in run) for run in runs_among(taken_s, interval_s)]
 
 

@@ -29,6 +29,8 @@ _PACK_SIZE = re.compile(
     r"\bnet\.? ?(wt|weight)|\d ?(g|kg|ml|l) ?[℮e]$|\d ?(fl\.? )?(oz|lb)\.? ?\(\d"
 )
 _NOT_FOR_THE_COOK = re.compile(r"@\w|www\.|\.com\b|subscribe|link in")
+# Many body cameras print one on every picture. Its last number would count what comes next.
+_TIME_STAMP = re.compile(r"\d: ?\d\d: ?\d\d|20\d\d[-/.]\d\d[-/.]\d\d|\d\d[-/.]\d\d[-/.]20\d\d")
 # A pack of these usually goes in whole. A bag of flour or a bottle of oil does not.
 _USED_WHOLE = re.compile(r"canned |.*(milk|soup|tofu|passata|pasta sauce|pastry|gnocchi)$")
 # This is as likely to be a scale in mid-pour, unless a name stands with it or follows at once.
@@ -58,7 +60,8 @@ def caption_text(
     last_seen: list[tuple[float, int]] = []
     screens_with_names: dict[float, bool] = {}
     for time_s, read in screens:
-        lines = [line for line in map(tidy, read) if line and not _NOT_FOR_THE_COOK.search(line)]
+        lines = [tidy(line) for line in read if not _TIME_STAMP.search(line)]
+        lines = [line for line in lines if line and not _NOT_FOR_THE_COOK.search(line)]
         lines = [_with_spaces(line, lexicon) for line in lines]
         if any(map(_NUTRITION_PANEL.search, lines)):
             continue

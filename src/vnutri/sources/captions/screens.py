@@ -106,7 +106,7 @@ def _new_ink(edges: NDArray[np.bool_], before: NDArray[np.bool_]) -> float:
 
 
 def _edges(grey: NDArray[np.int16], levels: float) -> NDArray[np.bool_]:
-    return np.abs(grey[:, 2:] - grey[:, :-2]) > levels
+    return np.asarray(np.abs(grey[:, 2:] - grey[:, :-2]) > levels)
 
 
 def _cell_shares(mask: NDArray[np.bool_]) -> NDArray[np.float64]:
