@@ -113,7 +113,7 @@ def test_a_run_keeps_its_corrections_and_loses_no_earlier_plate(
 
 def test_stills_that_are_timed_otherwise_are_the_same_cook():
     files = tuple(FileId(f"{i}.jpg", 9, f"hash{i}") for i in range(10))
-    run = FootageId(files, 0, 100, 10)
+    run = FootageId(files, 0, 100)
     assert run.is_same_cook(FootageId(files, 0, 300, 30))
     assert run.is_same_cook(FootageId(files, 0, 0))  # As one plate, which they once were.
     assert not run.is_same_cook(FootageId(files[:1], 0, 0))

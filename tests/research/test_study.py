@@ -135,7 +135,9 @@ def test_no_selector_trains_on_a_video_of_its_fold(study):
         assert trained["test_f1"] > 0.9
 
 
-def test_a_trained_model_estimates_a_video(run, study, options, tmp_path, monkeypatch):
+def test_a_trained_model_estimates_a_video_or_stills(
+    run, study, options, tmp_path, monkeypatch, save_run
+):
     monkeypatch.setattr(Footage, "scan", None)  # No other estimator's work is done.
     run("train", "model", tmp_path / "model", "--backbone", "toy", *options)
     dish = study.benchmark.dishes[2]
@@ -150,6 +152,13 @@ def test_a_trained_model_estimates_a_video(run, study, options, tmp_path, monkey
     best_s = max(result["keyframes"], key=lambda keyframe: keyframe["score"])["time_s"]
     assert min(abs(best_s - time_s) for time_s in adding_s) < 2
     assert {path.suffix for path in (tmp_path / "model").rglob("*.*")} == {".json", ".safetensors"}
+
+    monkeypatch.undo()
+    frames = study.footage(dish).cook.every(study.footage(dish).cook.duration_s / 9)
+    save_run(tmp_path / "stills", range(0, 270, 30), [frame.picture() for frame in frames])
+    printed = run("estimate", tmp_path / "stills", "--model", tmp_path / "model", "--json")
+    used_s = [keyframe["time_s"] for keyframe in json.loads(printed.out)["keyframes"]]
+    assert len(set(used_s)) == 8 and set(used_s) < set(range(0, 270, 30))
 
 
 def test_a_stopped_run_resumes_to_the_same_weights(toy, study, tmp_path):

@@ -4,6 +4,9 @@ import re
 
 from vnutri.common.errors import InputError
 
+DEFAULT_INTERVAL_S = 10.0
+"""Between stills that have no times of their own."""
+
 
 def format_time(time_s: float) -> str:
     minutes, seconds = divmod(int(time_s), 60)

@@ -9,6 +9,7 @@ from importlib.metadata import version
 from pathlib import Path
 
 from vnutri.common.cache import content_key
+from vnutri.common.clock import DEFAULT_INTERVAL_S
 from vnutri.common.errors import printable
 
 # These only store or show what the rest has worked out.
@@ -116,7 +117,7 @@ class FootageId:
         if not (self.duration_s and other.duration_s):  # Photos, which the other may take as a run.
             is_whole = len(self.files) == len(other.files) or self.duration_s == other.duration_s
             return is_same_start and is_whole
-        scale = self.interval_s / other.interval_s if self.interval_s and other.interval_s else 1
+        scale = (self.interval_s or DEFAULT_INTERVAL_S) / (other.interval_s or DEFAULT_INTERVAL_S)
         overlaps = self._overlaps(other, 1) or self._overlaps(other, scale)
         return overlaps and (is_same_start or self._shares_most_files(other))
 

@@ -8,11 +8,11 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
+from vnutri.common.clock import DEFAULT_INTERVAL_S
 from vnutri.common.errors import InputError, printable
 from vnutri.media.cameras import name_order
 from vnutri.media.paths import LEAST_STILLS, some_names
 
-DEFAULT_INTERVAL_S = 10.0
 _INTERVALS_S = (0.01, 3600.0)
 # LEAST_STILLS of a run were taken within this time. Photos that are given as one cook may be
 # further apart than those that only share a folder, as a food diary's do.

@@ -107,9 +107,10 @@ class Task:
         fields = {key: getattr(job, key) for key in _FIELDS_IN_0_1}
         if entry.inputs == digest([fields | {"name": entry.name_in_0_1, "files": files}]):
             return True
-        if paths != self.footage.paths or not (
-            entry.footage and entry.footage.is_same(self.footage_id)
-        ):
+        if paths != self.footage.paths or not (was := entry.footage):
+            return False
+        # That version took any number of photos as one plate, which has no length.
+        if not (was.is_same if was.duration_s else was.is_same_cook)(self.footage_id):
             return False
         with contextlib.suppress(VNutriError):
             found = (record.stored()["findings"] for record in ledger.records(job.name))
