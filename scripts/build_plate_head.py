@@ -19,7 +19,7 @@ from vnutri.media.cook import Cook
 from vnutri.networks.siglip import embed_plate
 from vnutri.research.paper.nutrition5k import plate_groups, read_plates
 from vnutri.selection.prompts import Vectors
-from vnutri.selection.scanning import view
+from vnutri.selection.viewing import view
 
 FOLDS = 10
 STRENGTHS = (0.003, 0.01, 0.03, 0.1, 0.3)
@@ -36,7 +36,7 @@ def fit(features: Vectors, values: Floats, strength: float) -> PlateHead:
 def main(root: Path) -> None:
     plates = [p for p in read_plates(root, "train") if p.overhead and p.nutrients[0] < MOST_KCAL]
     photos = Cook([plate.overhead for plate in plates if plate.overhead], interval_s=0).photos()
-    features = np.stack([embed_plate(view(photo, is_wide=False)) for photo in photos])
+    features = np.stack([embed_plate(view(photo)) for photo in photos])
     values, folds = np.array([p.nutrients for p in plates]), plate_groups(plates) % FOLDS
 
     guesses = {strength: np.zeros_like(values) for strength in STRENGTHS}

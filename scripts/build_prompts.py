@@ -17,9 +17,9 @@ from vnutri.selection.prompts import PROMPTS_PATH, prompt_keys, prompt_texts, te
 def main() -> None:
     arrays = {"digest": np.array(texts_digest())}
     for name, groups in prompt_texts().items():
-        embeddings = embed_texts([text for group in groups for text in group])
-        ends = np.cumsum([len(group) for group in groups])
-        means = np.stack([part.mean(axis=0) for part in np.split(embeddings, ends[:-1])])
+        texts = list(dict.fromkeys(text for group in groups for text in group))
+        embedded = dict(zip(texts, embed_texts(texts), strict=True))
+        means = np.stack([np.mean([embedded[text] for text in group], axis=0) for group in groups])
         arrays[name] = (means / np.linalg.norm(means, axis=1, keepdims=True)).astype(np.float16)
     out = io.BytesIO()
     np.savez_compressed(out, **arrays, **prompt_keys())

@@ -125,9 +125,11 @@ def work_out(recipes: Sequence[Recipe]) -> Typical:
         beside = has_family[recipe[own]]
         companion_shift[row] = left[own] @ beside / (beside.sum(0) + 25)
     np.fill_diagonal(companion_shift, 0)
-    return Typical(
-        counts[:, 0], dish_kcal, presence, variety, log_grams, spread, dish_shift, companion_shift
-    )
+    by_chance = np.outer(has_family.sum(0), has_family.sum(0)) / len(recipes)
+    affinity = np.log((has_family.T @ has_family + 3) / (by_chance + 3))
+    np.fill_diagonal(affinity, 0)
+    amounts = log_grams, spread, dish_shift, companion_shift
+    return Typical(counts[:, 0], dish_kcal, presence, variety, *amounts, affinity)
 
 
 def report_error(table: Typical, recipes: Sequence[Recipe]) -> None:
@@ -150,8 +152,8 @@ def main(corpus: Path) -> None:
     recipes = read_recipes(corpus)
     report_error(work_out([r for i, r in enumerate(recipes) if i % 10]), recipes[::10])
     arrays = asdict(work_out(recipes))
-    for name in ("dish_shift", "companion_shift"):
-        arrays[name] = np.round(arrays[name] * 64) / 64  # Coarser steps compress far better.
+    for name, steps in (("dish_shift", 64), ("companion_shift", 64), ("affinity", 8)):
+        arrays[name] = np.round(arrays[name] * steps) / steps  # Coarser steps compress far better.
     out = io.BytesIO()
     arrays = {name: array.astype(np.float16) for name, array in arrays.items()}
     np.savez_compressed(out, **arrays, **axis_keys())

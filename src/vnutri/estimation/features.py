@@ -62,7 +62,7 @@ def embed_footage(footage: Footage, backbone: Stored) -> Features:
         network, device = _loaded_backbone(backbone.folder, *backbone.key), best_device()
         side_px = network.preprocessing.side_px
         if cook.is_stills:  # Each once: copies of one still would fill the budget of frames.
-            stills = cook.every(min(1 / FRAMES_PER_S, cook.duration_s / SCANNING.usual_frames))
+            stills = cook.every(min(1 / FRAMES_PER_S, cook.duration_s / SCANNING.usual_images))
             frames = prefetch(((still.time_s, still.square(side_px)) for still in stills), _BATCH)
         elif cook.parts:
             frames = prefetch(

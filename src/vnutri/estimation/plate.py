@@ -16,7 +16,7 @@ from vnutri.foods.typical import Floats
 from vnutri.selection.footage import Footage
 from vnutri.selection.prompts import Vectors
 from vnutri.selection.scan import Scan
-from vnutri.sources.sight.looking import food_in_view, food_scores
+from vnutri.sources.sight.frames import food_in_view, food_scores
 
 PLATE_HEAD_PATH = Path(__file__).parent / "data" / "plate_head.npz"
 _LEAST_FOOD = 0.5

@@ -10,10 +10,13 @@ from vnutri.foods.nutrients import KJ_PER_KCAL
 from vnutri.selection.keyframes import Keyframe
 
 FORMAT = 1
-Status = Literal["counted", "discarded", "unlisted", "removed"]
-"""`unlisted` is in the video but not in the written recipe. Only `counted` rows are added up."""
+Status = Literal["counted", "discarded", "unlisted", "removed", "doubtful"]
+"""`unlisted` is in the video but not in the written recipe, and `doubtful` may have been seen.
+Only `counted` rows are added up."""
 COOKED_WEIGHT = "cooked_weight_g"
 TYPICAL = "typical"
+UNIDENTIFIED = "unidentified"
+_NEWER_KEYS = ("id", "cue", "yes_or_no", "vessel")
 
 
 @dataclass(frozen=True)
@@ -84,6 +87,8 @@ class Question:
     text: str
     narrows: float
     """The share of the doubt about the energy that an answer would remove."""
+    yes_or_no: bool = False
+    """It asks whether a doubtful food is in the dish, and not for an amount."""
 
 
 @dataclass(frozen=True)
@@ -92,7 +97,7 @@ class Estimate:
     """The whole dish, or for a photo the one plate. None if no food was found."""
     ingredients: tuple[Ingredient, ...]
     left_out: tuple[Ingredient, ...]
-    """Discarded, removed by the user, or in the video but not in the written recipe."""
+    """Doubtful, discarded, removed by the user, or in the video but not in the written recipe."""
     final_dish: FinalDish | None
     questions: tuple[Question, ...]
     warnings: tuple[str, ...]
@@ -173,7 +178,7 @@ class Estimate:
                 "not_understood": self.findings.not_understood,
                 "keyframes": [asdict(keyframe) for keyframe in self.keyframes],
                 "final_dish": self.final_dish and asdict(self.final_dish),
-                "questions": [asdict(question) for question in self.questions],
+                "questions": [asdict(q, dict_factory=_without_unset) for q in self.questions],
                 "warnings": self.warnings,
                 "provenance": self.provenance and asdict(self.provenance),
                 "findings": asdict(self.findings, dict_factory=_without_unset),
@@ -185,7 +190,7 @@ class Estimate:
 
 def _without_unset(items: list[tuple[str, Any]]) -> dict[str, Any]:
     """Keys that are newer than format 1 stand only where they say something."""
-    return {key: value for key, value in items if value or key not in ("id", "cue")}
+    return {key: value for key, value in items if value or key not in _NEWER_KEYS}
 
 
 def kilojoules(nutrition: Nutrition) -> Range | None:

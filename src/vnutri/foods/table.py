@@ -8,6 +8,9 @@ from operator import mul
 
 from vnutri.common.provenance import FileId
 from vnutri.foods.composition import DATA_DIR, Composition, sr28
+from vnutri.foods.nutrients import KCAL_PER_G, MAIN_NUTRIENTS
+
+_ALCOHOL_KCAL = 15  # In 100 g. Beer has 27.
 
 
 @dataclass(frozen=True)
@@ -32,6 +35,12 @@ class Food:
     @property
     def kcal_per_g(self) -> float:
         return (self.per_100g[0] or 0.0) / 100
+
+    @property
+    def is_alcoholic(self) -> bool:
+        """A drink with energy that its protein, fat and carbohydrate do not explain."""
+        kcal, *grams = (value or 0.0 for value in self.per_100g[: len(MAIN_NUTRIENTS)])
+        return self.kind == "liquid" and kcal - sum(map(mul, grams, KCAL_PER_G)) > _ALCOHOL_KCAL
 
     @property
     def is_fat(self) -> bool:

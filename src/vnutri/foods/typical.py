@@ -28,6 +28,7 @@ _AXES = {
     "spread": ("foods",),
     "dish_shift": ("dishes", "families"),
     "companion_shift": ("families", "families"),
+    "affinity": ("families", "families"),
 }
 
 
@@ -57,6 +58,15 @@ def families() -> dict[str, int]:
 @cache
 def food_rows() -> dict[str, int]:
     return {name: i for i, name in enumerate(default_table().foods)}
+
+
+def by_family(foods: Mapping[Food, float]) -> Floats:
+    """For each family, the highest value of its foods, or zero."""
+    values = np.zeros(len(families()))
+    for food, value in foods.items():
+        if like := default_table().nearest(food):
+            values[families()[like.family]] = max(value, values[families()[like.family]])
+    return values
 
 
 def axis_keys() -> dict[str, list[str]]:
@@ -93,6 +103,8 @@ class Typical:
     """How a dish moves the amount."""
     companion_shift: Floats
     """How the presence of the second family moves the amount of the first."""
+    affinity: Floats
+    """The log of how much more often two families are in one recipe than chance would have it."""
 
     @cached_property
     def dish_prior(self) -> Floats:
@@ -104,17 +116,19 @@ class Typical:
         self, foods: Mapping[Food, float], prior: Mapping[str, float] | None = None
     ) -> Floats:
         """Of each dish, given foods with their confidence and what else names it."""
-        named = np.array([(prior or {}).get(dish.name, 0.0) for dish in dishes()])
-        logits = np.log(named + max(1e-4, 1 - named.sum()) * self.dish_prior)
-        confidences: dict[int, float] = {}
-        for food, confidence in foods.items():
-            if like := default_table().nearest(food):
-                family = families()[like.family]
-                confidences[family] = max(confidence, confidences.get(family, 0.0))
-        for family, confidence in confidences.items():
-            share = self.presence[:, family] / (self.dish_prior @ self.presence[:, family])
-            logits += SETTINGS.ingredient_weight * np.log(confidence * share + 1.001 - confidence)
+        logits = self.dish_logits(prior) + self.dish_evidence(by_family(foods)).sum(axis=1)
         return np.asarray(softmax(logits))
+
+    def dish_logits(self, prior: Mapping[str, float] | None) -> Floats:
+        named = np.array([(prior or {}).get(dish.name, 0.0) for dish in dishes()])
+        return np.asarray(np.log(named + max(1e-4, 1 - named.sum()) * self.dish_prior))
+
+    def dish_evidence(self, confidences: Floats) -> Floats:
+        """(dishes, families): what each family, at its confidence, adds to each dish's logit."""
+        share = self.presence / (self.dish_prior @ self.presence)
+        return np.asarray(
+            SETTINGS.ingredient_weight * np.log(confidences * share + 1.001 - confidences)
+        )
 
     def amounts(
         self, foods: Sequence[Food], probabilities: Floats, beside: Sequence[Food]

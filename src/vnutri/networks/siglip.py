@@ -1,4 +1,4 @@
-"""The image tower of SigLIP 2, with pooling that can be drawn towards one part of the picture.
+"""The image tower of SigLIP 2, with pooling that can be drawn towards parts of the picture.
 
 It is written out here for that pooling, and so that a run reads only the image weights and does
 not pay for importing transformers. A test holds it to the reference implementation.
@@ -19,8 +19,6 @@ from vnutri.networks.hub import SIGLIP
 
 SIDE_PX, PATCH_PX, WIDTH, HEADS, DEPTH = 224, 16, 768, 12, 12
 GRID = SIDE_PX // PATCH_PX
-Focus = tuple[float, float, float]
-"""The centre (x, y) and standard deviation of a Gaussian window, as shares of the picture."""
 
 
 class _Mlp(nn.Module):
@@ -63,16 +61,29 @@ class _Pool(nn.Module):
         self.layernorm = nn.LayerNorm(WIDTH, 1e-6)
         self.mlp = _Mlp()
 
-    def forward(self, tokens: Tensor, bias: Tensor) -> Tensor:
-        """One embedding for each row of `bias` (windows, patches), added to the attention."""
+    def forward(self, tokens: Tensor, bias: Tensor | None = None) -> Tensor:
+        """One embedding for each row of `bias` (images, windows, patches), which is added to the
+        attention. Without it, one of the whole picture."""
         # Calling the attention module itself would copy its weights for every token.
-        inputs = self.probe.expand(len(tokens), len(bias), -1).contiguous(), tokens, tokens
-        weights, biases = (
-            self.attention.in_proj_weight.chunk(3),
-            self.attention.in_proj_bias.chunk(3),
+        probes = self.probe.expand(len(tokens), 1 if bias is None else bias.shape[1], -1)
+        q, k, v = (
+            _split_heads(self._project(inputs, i))
+            for i, inputs in enumerate((probes.contiguous(), tokens, tokens))
         )
-        q, k, v = map(_split_heads, map(functional.linear, inputs, weights, biases))
-        mixed = functional.scaled_dot_product_attention(q, k, v, bias).transpose(1, 2).flatten(2)
+        mixed = functional.scaled_dot_product_attention(
+            q, k, v, None if bias is None else bias[:, None]
+        )
+        return self._finish(mixed.transpose(1, 2).flatten(2))
+
+    def each_patch(self, tokens: Tensor) -> Tensor:
+        """The embedding that each patch would give if it had all of the attention."""
+        return self._finish(self._project(tokens, 2))
+
+    def _project(self, inputs: Tensor, which: int) -> Tensor:
+        weights, biases = self.attention.in_proj_weight, self.attention.in_proj_bias
+        return functional.linear(inputs, weights.chunk(3)[which], biases.chunk(3)[which])
+
+    def _finish(self, mixed: Tensor) -> Tensor:
         pooled = self.attention.out_proj(mixed)
         out: Tensor = pooled + self.mlp(self.layernorm(pooled))
         return out
@@ -95,19 +106,9 @@ class ImageTower(nn.Module):
         out: Tensor = self.post_layernorm(self.layers(tokens))
         return out
 
-    def forward(self, pixels: Tensor, focuses: Sequence[Focus | None] = (None,)) -> Tensor:
-        """To (images, focuses, 768). A focus of None is the whole picture."""
-        tokens = self.tokens(pixels)
-        out: Tensor = self.head(tokens, torch.stack([_bias(f) for f in focuses]).to(tokens))
+    def forward(self, pixels: Tensor) -> Tensor:
+        out: Tensor = self.head(self.tokens(pixels))[:, 0]
         return out
-
-
-def _bias(focus: Focus | None) -> Tensor:
-    if focus is None:
-        return torch.zeros(GRID * GRID)
-    x, y, spread = focus
-    axis = torch.linspace(0, 1, GRID)
-    return -((axis[:, None] - y) ** 2 + (axis - x) ** 2).flatten() / (2 * spread**2)
 
 
 _RENAMED = {
@@ -139,12 +140,34 @@ def _shared_tower() -> ImageTower:
     return load_image_tower(best_device(), best_dtype(best_device()))
 
 
+class Encoded:
+    """RGB arrays of 224x224, run through the tower once, to be pooled in any number of ways. All
+    embeddings are unit vectors."""
+
+    @torch.inference_mode()
+    def __init__(self, images: Sequence[NDArray[np.uint8]]) -> None:
+        self._tokens = _shared_tower().tokens(_as_pixels(images))
+
+    @torch.inference_mode()
+    def pooled(self, weights: NDArray[np.float64]) -> NDArray[np.float32]:
+        """(images, windows, GRID, GRID) of positive weights to (images, windows, 768)."""
+        bias = torch.from_numpy(np.log(weights)).flatten(2).to(self._tokens)
+        return _unit_vectors(_shared_tower().head(self._tokens, bias))
+
+    @torch.inference_mode()
+    def patch_similarity(self, texts: NDArray[np.float32]) -> NDArray[np.float32]:
+        """(images, GRID, GRID, texts): the cosine of each patch alone with each text."""
+        patches = functional.normalize(
+            _shared_tower().head.each_patch(self._tokens).float(), dim=-1
+        )
+        cosines = patches @ torch.from_numpy(texts).to(patches).T
+        return np.asarray(cosines.unflatten(1, (GRID, GRID)).cpu())
+
+
 @torch.inference_mode()
-def embed_images(
-    images: Sequence[NDArray[np.uint8]], focuses: Sequence[Focus | None] = (None,)
-) -> NDArray[np.float32]:
-    """RGB arrays of 224x224 to unit vectors, (images, focuses, 768). Loads the model once."""
-    return _unit_vectors(_shared_tower()(_as_pixels(images), focuses))
+def embed_images(images: Sequence[NDArray[np.uint8]]) -> NDArray[np.float32]:
+    """RGB arrays of 224x224 to unit vectors, (images, 768). Loads the model once."""
+    return _unit_vectors(_shared_tower()(_as_pixels(images)))
 
 
 @torch.inference_mode()

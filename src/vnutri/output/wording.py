@@ -4,12 +4,25 @@ import math
 from dataclasses import dataclass
 
 from vnutri.common.clock import format_time
-from vnutri.estimation.result import TYPICAL, Estimate, Ingredient, Nutrition, Range, kilojoules
+from vnutri.estimation.result import (
+    TYPICAL,
+    UNIDENTIFIED,
+    Estimate,
+    Ingredient,
+    Nutrition,
+    Range,
+    kilojoules,
+)
 from vnutri.foods.nutrients import LABELS, unit_of
 from vnutri.sources import source_named
 
 CAUTION = "An estimate, not a measurement. Do not use it to dose insulin or other medicine."
-STATUSES = {"discarded": "discarded", "unlisted": "not on the list", "removed": "removed"}
+STATUSES = {
+    "discarded": "discarded",
+    "unlisted": "not on the list",
+    "removed": "removed",
+    "doubtful": "not sure",
+}
 
 
 def number(value: float) -> str:
@@ -29,6 +42,8 @@ def amount_origin(row: Ingredient) -> str:
 
 
 def evidence(row: Ingredient) -> str:
+    if row.id == UNIDENTIFIED:
+        return "not named"
     return ", ".join(source_named(source).evidence_words for source in row.evidence) or "inferred"
 
 

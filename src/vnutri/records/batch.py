@@ -24,7 +24,7 @@ from vnutri.records.pictures import Pictures, take_pictures
 from vnutri.records.planning import Settings, Task, plan
 from vnutri.records.results import Record
 from vnutri.selection.cooks import find_cooks, is_one_cook
-from vnutri.sources.sight.looking import food_in_view
+from vnutri.sources.sight.frames import food_in_view
 
 _LONG_FOOTAGE_S = 20 * 60
 _Dishes = dict[str, tuple[Estimate, Pictures]]

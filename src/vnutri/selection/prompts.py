@@ -15,6 +15,7 @@ from vnutri.foods.typical import places_of
 
 _DATA_DIR = Path(__file__).parent / "data"
 PROMPTS_PATH = _DATA_DIR / "prompts.npz"
+_PLAIN_WEIGHT = 5
 Vectors = NDArray[np.float32]
 
 
@@ -26,9 +27,10 @@ def visible_foods() -> tuple[Food, ...]:
 def prompt_texts() -> dict[str, list[list[str]]]:
     """For each set of embeddings, the texts whose mean each one is."""
     said = tomllib.loads((_DATA_DIR / "prompts.toml").read_text("utf-8"))
+    common = _PLAIN_WEIGHT * said["plain"] + said["food"]
     return {
         "foods": [
-            [form.format(food.name) for form in said["food"] + said["forms"][food.kind]]
+            [form.format(food.name) for form in common + said["forms"][food.kind]]
             for food in visible_foods()
         ],
         "dishes": [[form.format(dish.name) for form in said["dish"]] for dish in dishes()],

@@ -14,19 +14,39 @@ _LONGEST_STILL_STEP_S = 60.0
 
 
 @dataclass(frozen=True)
+class Moments:
+    """The frames that were looked at closely: in a wide view, cut out round the work."""
+
+    frames: NDArray[np.intp]
+    """Their places in the scan."""
+    embeddings: NDArray[np.float16]
+    """(moments, 768): all of the close look."""
+    parts: NDArray[np.float16]
+    """(moments, parts, 768): the small windows of it that hold the most food in use."""
+    part_weights: NDArray[np.float64]
+    """(moments, parts): how much each holds, against the first."""
+
+    def among(self, is_kept: NDArray[np.bool_]) -> "Moments":
+        """Those of a scan that keeps only some of its frames."""
+        own = {name: value[is_kept[self.frames]] for name, value in vars(self).items()}
+        return Moments(**own | {"frames": (is_kept.cumsum() - 1)[own["frames"]]})
+
+
+@dataclass(frozen=True)
 class Scan:
     times_s: NDArray[np.float64]
     embeddings: Vectors
-    """(frames, 768): the part of the picture in which the cooking happens."""
+    """(frames, 768): the whole picture."""
     hand_embeddings: Vectors
-    """(frames, 768): the same, pooled around where the hands work. This leaves out what merely
-    stands on the counter."""
+    """(frames, 768): pooled where the hands work, and from the close look if there was one. This
+    leaves out what merely stands on the counter."""
     sharpness: NDArray[np.float64]
     is_photo: NDArray[np.bool_]
     is_wide: bool
     """Whether this is a wide view of a kitchen, as from a head camera, rather than close-ups."""
     start_s: float
     duration_s: float
+    moments: Moments
     plate: Vectors | None = None
     """(768): for photos without video, what the plate head reads."""
     warnings: tuple[str, ...] = ()
@@ -44,15 +64,16 @@ class Scan:
         kept = (self.times_s >= start_s) & (self.times_s <= end_s)
         by_frame = ("times_s", "embeddings", "hand_embeddings", "sharpness", "is_photo")
         parts = {name: getattr(self, name)[kept] for name in by_frame}
-        return replace(self, start_s=start_s, duration_s=end_s - start_s, **parts)
+        moments = self.moments.among(kept)
+        return replace(self, start_s=start_s, duration_s=end_s - start_s, moments=moments, **parts)
 
     def embeddings_at(self, times_s: NDArray[np.float64]) -> Vectors:
         return self.embeddings.take(np.searchsorted(self.times_s, times_s), axis=0, mode="clip")
 
     def to_arrays(self) -> Arrays:
-        arrays = {
-            name: np.asarray(value) for name, value in vars(self).items() if value is not None
-        }
+        values = vars(self) | {"moments": None}
+        values |= {f"moments.{name}": value for name, value in vars(self.moments).items()}
+        arrays = {name: np.asarray(value) for name, value in values.items() if value is not None}
         return arrays | {
             name: arrays[name].astype(np.float16) for name in ("embeddings", "hand_embeddings")
         }
@@ -64,4 +85,7 @@ class Scan:
             name: arrays[name].astype(np.float32) for name in ("embeddings", "hand_embeddings")
         }
         fields["warnings"] = tuple(arrays["warnings"].tolist())
-        return cls(**fields)
+        moments = Moments(
+            **{name: fields.pop(f"moments.{name}") for name in Moments.__match_args__}
+        )
+        return cls(moments=moments, **fields)

@@ -8,7 +8,7 @@ from vnutri.selection.prompts import Vectors, prompts
 
 SHARPNESS = 100.0  # From cosines to log odds: about SigLIP's own temperature.
 FOOD_SCENES = ("add", "cook", "prepare", "finished", "eat")
-OTHER_SCENES = ("clean", "idle", "elsewhere")
+OTHER_SCENES = ("clean", "idle", "browse", "elsewhere")
 
 
 def scene_score(scene: str, embeddings: Vectors) -> Floats:

@@ -76,8 +76,8 @@ class Scanning:
     """The longest step where food is handled."""
     coarse_s: float = 4.0
     """The step of the first pass through long footage."""
-    usual_frames: int = 240
-    """Short footage is sampled densely enough to give so many."""
+    usual_images: int = 240
+    """Short footage is sampled densely enough to embed so many. A close look is one more."""
     images_per_s: float = 0.5
     """The work allowed for long footage, in images embedded per second of it."""
     pixels_per_image: float = 60e6
@@ -86,6 +86,38 @@ class Scanning:
     """A frame whose grey levels differ less than this from the last is not embedded again."""
 
 
+@dataclass
+class Work:
+    """Finding where the work is. Lengths are shares of the picture. A change needs the networks
+    to run again."""
+
+    reach: float = 0.2
+    """Food this near to the hands is in use, ..."""
+    far_weight: float = 0.2
+    """... and other food counts this much, times its distance from the edge."""
+    hand_weight: float = 0.5
+    """What the hands count beside food, which they often hide."""
+    faint_hand: float = 0.002
+    """A trace of a hand that is fainter than this says little."""
+    least_food: float = 0.02
+    """What a patch without food counts in a small window."""
+    spot: float = 0.13
+    """The close look is centred on the spot of this size with the most work."""
+    side_per_hand: float = 1.9
+    """Its side, against that of a square as large as the hands usually are, ..."""
+    least_side: float = 0.3
+    """... from this ..."""
+    most_side: float = 0.58
+    """... to this. Closer than that, a head camera's food was recognised less well."""
+    with_hands: float = -3.5
+    """The log odds of a scene with food that a frame needs for a close look, if hands show, ..."""
+    without_hands: float = -0.5
+    """... and if none do."""
+    whole_share: float = 0.2
+    """The part that the whole picture keeps beside a close look."""
+
+
 SETTINGS = Settings()
+WORK = Work()
 COOKS = Cooks()
 SCANNING = Scanning()

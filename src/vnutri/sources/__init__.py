@@ -6,15 +6,17 @@ from typing import TYPE_CHECKING
 from vnutri.common.errors import InputError
 from vnutri.sources.captions import CAPTIONS
 from vnutri.sources.contract import Case, Source
+from vnutri.sources.name import NAME
 from vnutri.sources.recipe import RECIPE
 from vnutri.sources.scale import SCALE
 from vnutri.sources.sight import SIGHT
 from vnutri.sources.speech import SPEECH
+from vnutri.sources.vlm import VLM
 
 if TYPE_CHECKING:
     from vnutri.sources.evidence import Evidence
 
-SOURCES = (RECIPE, SPEECH, CAPTIONS, SIGHT, SCALE)
+SOURCES = (NAME, RECIPE, SPEECH, CAPTIONS, VLM, SIGHT, SCALE)
 """In the order in which they are asked. Each is shown what those before it found."""
 USER = Source("user", 0, True, "confirmed", "entered by you")
 """Corrections. They come afterwards, so this one is never asked."""

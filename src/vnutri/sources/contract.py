@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from vnutri.language.lexicon import Lexicon
     from vnutri.language.recipes import WrittenRecipe
+    from vnutri.networks.vlm import VlmChoice
     from vnutri.selection.footage import Footage
     from vnutri.sources.evidence import Evidence
 
@@ -20,6 +21,7 @@ class Case:
     recipe: "WrittenRecipe | None" = None
     dish: str | None = None
     """What the user calls it. It may be no food's name, such as "monday-dinner"."""
+    vlm: "VlmChoice | None" = None
 
 
 @dataclass(frozen=True)
@@ -28,6 +30,7 @@ class Source:
     rank: int
     """An amount from a source of a lower rank replaces one from a higher."""
     can_measure: bool
+    """If not, its amounts are judged by eye, and are still asked about."""
     evidence_words: str
     """How a row says that this source observed it."""
     amount_words: str = ""
@@ -35,6 +38,8 @@ class Source:
     """It has `observe(case, earlier: Evidence) -> Evidence`, and is imported when it is asked."""
     is_optional: bool = False
     """Whether `--without` can leave it out."""
+    is_a_likeness: bool = False
+    """It says what a picture looks like, so its foods count only if they are likely."""
     is_the_cooks_word: bool = False
     """The cook names foods through it, so few go in that it does not report."""
     is_deliberate: bool = False

@@ -6,11 +6,12 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from vnutri.estimation.findings import Setting
+from vnutri.estimation.findings import Findings, Setting
 from vnutri.estimation.itemised.roles import is_seasoning
 from vnutri.estimation.itemised.rows import Row
 from vnutri.estimation.itemised.settings import SETTINGS
 from vnutri.estimation.itemised.weight import fit_to_weight
+from vnutri.estimation.result import UNIDENTIFIED
 from vnutri.foods.amount import Amount
 from vnutri.foods.dishes import COURSES, dishes
 from vnutri.foods.typical import Floats, typical
@@ -35,7 +36,7 @@ class Masses:
 def believe_masses(
     rows: Sequence[Row],
     dish: Floats,
-    setting: Setting,
+    findings: Findings,
     servings: float | None,
     cooked_weight_g: float | None = None,
 ) -> Masses:
@@ -44,8 +45,8 @@ def believe_masses(
         return Masses([], [], 0.0)
     # A row that the user removed still counts here, and one that they added does not, so that
     # neither moves the other rows in a way that nobody would expect.
-    shapes = np.array([_shapes_the_dish(row) for row in rows])
-    beside = [row.food for row, does in zip(rows, shapes, strict=True) if does]
+    shapes, setting = np.array([_part_in_the_dish(row) for row in rows]), findings.setting
+    beside = [row.food for row, part in zip(rows, shapes, strict=True) if part == 1]
     log_grams, spreads = typical().amounts([row.food for row in rows], dish, beside)
     spreads = np.sqrt((spreads**2 - SETTINGS.published_size_spread**2).clip(_LEAST_SPREAD**2))
     usual_g = np.exp(log_grams + spreads**2 / 4) * shapes
@@ -58,7 +59,7 @@ def believe_masses(
     spread = SETTINGS.batch_spread_given_servings if sized_for else SETTINGS.batch_spread
     precision, surprise, mains = spread**-2, 0.0, []
     for i, row in enumerate(rows):
-        if row.stated and usual_g[i] > SETTINGS.main_share * usual_g.sum():
+        if row.stated and not row.was_in_doubt and usual_g[i] > SETTINGS.main_share * usual_g.sum():
             most = SETTINGS.most_log_surprise
             own = math.log(row.stated.grams + 1e-9) - log_grams[i] - expected
             weight = 1 / (spreads[i] ** 2 + 0.1)
@@ -89,9 +90,12 @@ def believe_masses(
     return replace(masses, amounts=_with_absorbed_fat(rows, masses.amounts))
 
 
-def _shapes_the_dish(row: Row) -> bool:
+def _part_in_the_dish(row: Row) -> float:
+    """A food that was in doubt keeps its part whatever the answer, so that no other row moves."""
     is_eaten = row.role == "ingredient" and row.cue != "garnish" and row.status != "unlisted"
-    return is_eaten and not (is_seasoning(row.food) or row.is_added)
+    if not is_eaten or is_seasoning(row.food) or row.is_added or row.id == UNIDENTIFIED:
+        return 0.0
+    return (SETTINGS.worth_asking + SETTINGS.likely) / 2 if row.was_in_doubt else 1.0
 
 
 def _as_garnish(row: Row, grams: float) -> float:
@@ -118,10 +122,12 @@ def _expected_log_batch(
 def _held_to_weight(rows: Sequence[Row], masses: Masses, dish: Floats, weight_g: float) -> Masses:
     keeps_water = dish @ [COURSES[each.course].keeps_water for each in dishes()] > 0.5
     is_in = [
-        row.status == "counted"
-        and row.role != "frying"
-        and bool(
-            row.stated or not is_seasoning(row.food) or (keeps_water and row.food.kind == "liquid")
+        {"counted": 1.0, "doubtful": row.confidence}.get(row.status, 0.0)
+        * (row.role != "frying")
+        * bool(
+            row.stated
+            or (keeps_water and row.food.kind == "liquid")
+            or not (is_seasoning(row.food) or row.id == UNIDENTIFIED)
         )
         for row in rows
     ]

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from vnutri.estimation.findings import Corrections, Findings, Regression
 from vnutri.estimation.itemised.amounts import Masses
-from vnutri.estimation.itemised.ranges import Draws, grams_range
+from vnutri.estimation.itemised.ranges import Draws, doubt_questions, grams_range
 from vnutri.estimation.itemised.rows import Row
 from vnutri.estimation.itemised.unseen import unseen_share
 from vnutri.estimation.result import (
@@ -13,7 +13,6 @@ from vnutri.estimation.result import (
     FinalDish,
     Ingredient,
     Nutrition,
-    Question,
     Range,
 )
 from vnutri.foods.nutrients import NUTRIENTS
@@ -31,16 +30,18 @@ def assemble(
     ingredients = [_ingredient(row, grams_range(masses, i)) for i, row in enumerate(rows)]
     counted = tuple(row for row in ingredients if row.status == "counted")
     total = None
-    questions: tuple[Question, ...] = ()
+    questions = doubt_questions(rows, masses, 0)
     if counted:
         draws = Draws(rows, masses, unseen_share(rows, findings), findings.not_understood)
         total, questions = draws.totals(), draws.questions()
+        questions += doubt_questions(rows, masses, draws.kcal_variance)
         if not (corrections.cooked_weight_g or findings.regression):
             questions += draws.weight_question()
     if findings.regression and not corrections.rows:
         total = _regression_totals(findings.regression)
     if total is None:
-        warnings.append("No food was found, so there is no estimate.")
+        for_sure = " for sure" * bool(questions)
+        warnings.append(f"No food was found{for_sure}, so there is no estimate.")
 
     return Estimate(
         total=total and {name: amount and amount.rounded() for name, amount in total.items()},

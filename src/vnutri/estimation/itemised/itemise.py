@@ -5,8 +5,13 @@ from vnutri.estimation.itemised.amounts import believe_masses
 from vnutri.estimation.itemised.assemble import assemble
 from vnutri.estimation.itemised.roles import is_seasoning
 from vnutri.estimation.itemised.rows import Row, reconcile
-from vnutri.estimation.itemised.unidentified import remainder, sharing_out, with_row
-from vnutri.estimation.itemised.unseen import drop_unlikely, infer_rows
+from vnutri.estimation.itemised.unidentified import (
+    remainder,
+    sharing_out,
+    with_doubts_energy,
+    with_row,
+)
+from vnutri.estimation.itemised.unseen import drop_unlikely, with_few_doubts, with_inferred
 from vnutri.estimation.result import Estimate
 from vnutri.foods.dishes import dishes
 from vnutri.foods.typical import Floats, typical
@@ -16,13 +21,14 @@ _SURE_ENOUGH_TO_NAME, _CLEARLY_CALLED = 0.2, 0.7
 
 def itemise(findings: Findings) -> Estimate:
     rows, dish = observed_rows(findings)
-    if rows:
-        rows += infer_rows(rows, dish, findings)
-    masses = believe_masses(rows, dish, findings.setting, findings.servings)
+    rows = with_few_doubts(with_inferred(rows, dish, findings))
+    masses = believe_masses(rows, dish, findings, findings.servings)
     if findings.regression and findings.setting == "plate":
         masses = sharing_out(findings.regression, rows, masses)
         if left := remainder(findings.regression, rows, [a.grams for a in masses.amounts]):
             rows, masses = [*rows, left[0]], with_row(masses, left[1])
+    elif not findings.regression:
+        rows, masses = with_doubts_energy(rows, masses)
     return assemble(rows, masses, _name(findings.dish_chances, dish), findings, Corrections())
 
 

@@ -13,8 +13,7 @@ from vnutri.estimation.itemised.amounts import Masses
 from vnutri.estimation.itemised.roles import is_seasoning
 from vnutri.estimation.itemised.rows import Row
 from vnutri.estimation.itemised.settings import SETTINGS
-from vnutri.estimation.itemised.unidentified import UNIDENTIFIED
-from vnutri.estimation.result import COOKED_WEIGHT, Nutrition, Question, Range
+from vnutri.estimation.result import COOKED_WEIGHT, UNIDENTIFIED, Nutrition, Question, Range
 from vnutri.foods.amount import MAX_INGREDIENT_G, Amount
 from vnutri.foods.nutrients import NUTRIENTS
 from vnutri.foods.table import default_table
@@ -59,6 +58,20 @@ def _could_hold(line: str) -> Floats:
     return np.asarray(grams[:, None] * per_g[(ndtr(which) * len(foods)).astype(int) % len(foods)])
 
 
+def doubt_questions(rows: Sequence[Row], masses: Masses, variance: float) -> tuple[Question, ...]:
+    """One for each doubtful food, those that matter most first. `variance` is the energy's."""
+    open_kcal = {
+        row: row.confidence * (1 - row.confidence) * (amount.grams * row.food.kcal_per_g) ** 2
+        for row, amount in zip(rows, masses.amounts, strict=True)
+        if row.status == "doubtful"
+    }
+    variance = max(variance, sum(open_kcal.values()), 1.0)
+    return tuple(
+        Question(row.id, f"Any {row.food.name}?", round(own / variance, 3), yes_or_no=True)
+        for row, own in sorted(open_kcal.items(), key=lambda item: -item[1])
+    )
+
+
 class Draws:
     """Possible dishes, drawn with a fixed seed so that the same findings give the same ranges."""
 
@@ -73,6 +86,7 @@ class Draws:
         self.grams = np.array([amount.grams for amount in masses.amounts]) * is_counted
         is_typical = is_counted & masses.follows_batch
         self.is_open = is_typical & [row.id != UNIDENTIFIED for row in rows]
+        self.is_open |= is_counted & [row.is_judged_by_eye for row in rows]
 
         # Each row has draws of its own, so that no range depends on the order of the rows.
         own, other_form, mistaken, is_other_form, is_there = np.stack(
@@ -105,6 +119,10 @@ class Draws:
         dish = dish * np.where(is_less, SETTINGS.less_spread, SETTINGS.more_spread)
         self.factor = np.exp(dish) * (1 + unseen_share * np.exp(unseen / 2))
         self.unread = sum(map(_could_hold, unread), np.zeros((_DRAWS, len(NUTRIENTS))))
+
+    @property
+    def kcal_variance(self) -> float:
+        return float((self.drawn_g @ self.per_g[:, 0]).var())
 
     def totals(self) -> Nutrition:
         return {nutrient: self._total(nutrient) for nutrient in NUTRIENTS}

@@ -16,8 +16,8 @@ from vnutri.estimation.itemised.itemise import observed_rows
 from vnutri.estimation.itemised.ranges import spread_of
 from vnutri.estimation.itemised.roles import FRYING_NOTE
 from vnutri.estimation.itemised.rows import Row, apply_edits
-from vnutri.estimation.itemised.unidentified import UNIDENTIFIED, remainder
-from vnutri.estimation.result import TYPICAL, Estimate, Ingredient
+from vnutri.estimation.itemised.unidentified import remainder, with_doubts_energy
+from vnutri.estimation.result import TYPICAL, UNIDENTIFIED, Estimate, Ingredient
 from vnutri.foods.amount import Amount
 from vnutri.foods.nutrients import NUTRIENTS
 from vnutri.foods.table import Food, default_table
@@ -60,10 +60,8 @@ def revise(
     rows = apply_edits(before, edits)
     if kcal is not None:  # That energy counts a typed amount in full, even of frying fat.
         rows = [replace(r, cue="ingredient") if r.stated_by == USER.name else r for r in rows]
-    was = believe_masses(
-        before, probabilities, findings.setting, *_sizes(findings, seen.corrections)
-    )
-    masses = believe_masses(rows, probabilities, findings.setting, *_sizes(findings, corrections))
+    was = believe_masses(before, probabilities, findings, *_sizes(findings, seen.corrections))
+    masses = believe_masses(rows, probabilities, findings, *_sizes(findings, corrections))
     factors = _factors(before, rows, was, masses, is_held=kcal is not None)
     if findings.regression:  # A model gave the energy, so an edit moves its own row alone.
         factors = dict.fromkeys(factors, 1.0)
@@ -72,6 +70,8 @@ def revise(
         for i, amount in enumerate(masses.amounts)
     ]
     masses = replace(masses, amounts=amounts)
+    if not findings.regression:
+        rows, masses = with_doubts_energy(rows, masses)
     if kcal is not None:
         masses = _scaled_to(kcal, rows, masses)
     revised = assemble(rows, masses, name, findings, corrections)

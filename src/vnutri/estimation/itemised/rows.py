@@ -17,6 +17,7 @@ from vnutri.sources import USER, source_named
 from vnutri.sources.evidence import Observation
 
 _CUES_BY_WEIGHT: tuple[Cue, ...] = ("discarded", *FRYING_CUES, "ingredient", "garnish")
+_WAS_DOUBTFUL = "was in doubt"
 
 
 @dataclass(frozen=True)
@@ -64,12 +65,21 @@ class Row:
 
     @property
     def is_only_seen(self) -> bool:
-        return bool(self.evidence) and not any(source_named(n).can_measure for n in self.evidence)
+        return bool(self.evidence) and all(source_named(n).is_a_likeness for n in self.evidence)
+
+    @property
+    def is_judged_by_eye(self) -> bool:
+        return self.stated_by is not None and not source_named(self.stated_by).can_measure
+
+    @property
+    def was_in_doubt(self) -> bool:
+        """Also once the user has answered."""
+        return self.status == "doubtful" or self.changes[:1] == (_WAS_DOUBTFUL,)
 
 
 def _is_firm(seen: Observation) -> bool:
     """More than a likeness."""
-    return source_named(seen.source).can_measure
+    return not source_named(seen.source).is_a_likeness
 
 
 def _is_listed(seen: Observation) -> bool:
@@ -115,6 +125,11 @@ def _apart_s(one: Observation, other: Observation) -> float:
 
 
 def _row(name: str, group: list[Observation]) -> Row:
+    if any(map(_is_firm, group)):
+        # A weak likeness has not found the food's moment, and one in the picture is no measure.
+        is_measured = any(o.amount and _is_firm(o) for o in group)
+        group = [o for o in group if _is_firm(o) or o.confidence >= SETTINGS.likely]
+        group = [replace(o, amount=None) if is_measured and not _is_firm(o) else o for o in group]
     names = sorted({o.source for o in group}, key=lambda name: source_named(name).rank)
     by_source = {name: [o for o in group if o.source == name] for name in names}
     amounts = {
@@ -169,6 +184,9 @@ def apply_edits(rows: Iterable[Row], edits: Mapping[str, Edit]) -> list[Row]:
 
 def _edited(row: Row, edit: Edit) -> Row:
     changes = list(row.changes)
+    if row.status == "doubtful":  # An amount, or another food, says that it is there.
+        changes.append(_WAS_DOUBTFUL)
+        edit = replace(edit, status=edit.status or "counted")
     if edit.food and edit.food.name != row.food.name:
         changes.append(f"was {row.food.name}")
         row = replace(row, food=edit.food)

@@ -21,8 +21,14 @@ class Settings:
     """... up to this."""
 
     # Which rows
-    likely: float = 0.4
+    likely: float = 0.5
     """The probability that a food which was only seen, or not observed at all, needs."""
+    likely_alcohol: float = 0.85
+    """What an alcoholic drink needs. Juice, tea and vinegar look like wine."""
+    worth_asking: float = 0.25
+    """A food between this and likely is a question, and its chance of energy is unidentified."""
+    unseen_odds: float = 0.5
+    """For a usual food of the dish that would show in the pictures, and did not."""
     unsaid_odds: float = 0.15
     """Where the cook names the ingredients, few go in without a word."""
     named_in_full: float = 6

@@ -1,4 +1,5 @@
-"""Rows for totals that a model gave directly. What the named ones leave is one row more."""
+"""The row for energy that has no name: what the named rows leave of a model's totals, or what
+the doubtful foods hold between them."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -8,12 +9,12 @@ import numpy as np
 from vnutri.estimation.findings import Regression
 from vnutri.estimation.itemised.amounts import Masses
 from vnutri.estimation.itemised.rows import Row
+from vnutri.estimation.result import UNIDENTIFIED
 from vnutri.foods.amount import Amount
 from vnutri.foods.nutrients import KCAL_PER_G, MAIN_NUTRIENTS, NUTRIENTS
 from vnutri.foods.table import Food
 from vnutri.foods.typical import Floats
 
-UNIDENTIFIED = "unidentified"
 _MOST_STRETCH = 2.0  # Past this, the energy is in foods that were not recognised.
 _USUAL_KCAL_PER_G, _SPREAD = 1.5, 0.5
 _LEAST_LEFT = 0.005
@@ -22,6 +23,8 @@ _LEAST_LEFT = 0.005
 def sharing_out(regression: Regression, rows: Sequence[Row], masses: Masses) -> Masses:
     """The rows take as much of the totals as they can without passing any of them."""
     wanted, per_g = _totals(regression), _per_g(rows)
+    is_counted = np.array([row.status == "counted" for row in rows], dtype=bool)
+    per_g *= is_counted[:, None]
     grams = np.array([amount.grams for amount in masses.amounts])
     grams *= min(wanted[0] / max(grams @ per_g[:, 0], 1.0), _MOST_STRETCH)
     for nutrient in range(1, len(wanted)):
@@ -53,6 +56,38 @@ def remainder(
         UNIDENTIFIED, "other", UNIDENTIFIED, f"{regression.estimator} model", description, per_100g
     )
     return Row(UNIDENTIFIED, food, 1.0), Amount(float(weight_g), _SPREAD)
+
+
+def with_doubts_energy(rows: Sequence[Row], masses: Masses) -> tuple[list[Row], Masses]:
+    """Each doubtful food is probably not there, but some of them are. The row is made anew as they
+    are answered, unless the user has changed it, or no food is sure enough for a total."""
+    if any(row.id == UNIDENTIFIED and row.changes for row in rows):
+        return list(rows), masses
+    kept = [i for i, row in enumerate(rows) if row.id != UNIDENTIFIED]
+    amounts, follows = [masses.amounts[i] for i in kept], [masses.follows_batch[i] for i in kept]
+    rows, masses = [rows[i] for i in kept], replace(masses, amounts=amounts, follows_batch=follows)
+    doubts = [
+        (row, a) for row, a in zip(rows, masses.amounts, strict=True) if row.status == "doubtful"
+    ]
+    if not (doubts and any(row.status == "counted" for row in rows)):
+        return rows, masses
+    chances = np.array([round(row.confidence, 3) for row, _ in doubts])
+    grams = chances * [amount.grams for _, amount in doubts]
+    values = np.array([row.food.per_100g for row, _ in doubts], dtype=float)
+    per_100g = grams @ values / max(grams.sum(), 1e-9)
+    kcal = grams * values[:, 0] + 1e-9
+    squares = kcal**2 * (np.exp([amount.spread**2 for _, amount in doubts]) / chances - 1)
+    spread = float(np.sqrt(np.log1p(squares.sum() / kcal.sum() ** 2)))
+    food = Food(
+        UNIDENTIFIED,
+        "other",
+        UNIDENTIFIED,
+        "doubtful foods",
+        "What the doubtful foods hold, each by its chance of being there",
+        tuple(None if np.isnan(value) else float(value) for value in per_100g),
+    )
+    amount = Amount(float(grams.sum()), spread)
+    return [*rows, Row(UNIDENTIFIED, food, 1.0)], with_row(masses, amount)
 
 
 def with_row(masses: Masses, amount: Amount) -> Masses:

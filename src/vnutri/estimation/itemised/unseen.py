@@ -15,6 +15,8 @@ _MADE_FROM = {
     **dict.fromkeys(("batter", "pizza dough", "pastry"), ("flour",)),
     **dict.fromkeys(("sponge cake", "cookie"), ("flour", "egg")),
 }
+_MOST_DOUBTS = 5
+_HIDDEN_KINDS = ("oil", "spice", "powder", "liquid", "herb")
 _LEAST_FLOUR_G = 100  # Less is for dusting, or for a sauce.
 _FATS = ("oil", "butter", "ghee", "margarine", "lard", "shortening")
 
@@ -25,7 +27,7 @@ def drop_unlikely(rows: Sequence[Row]) -> list[Row]:
     look like it."""
     kept, unsaid_odds = [], _unsaid_odds(rows)
     named_kinds = {row.food.kind for row in rows if row.is_named} & _LOOK_ALIKE_KINDS
-    present = {row.food.family for row in rows}
+    present = {row.food.family for row in rows if row.confidence >= SETTINGS.likely}
     flour_g = sum(row.stated.grams for row in rows if row.stated and row.food.family == "flour")
     for row in rows:
         parts = _MADE_FROM.get(row.food.family, ())
@@ -33,11 +35,24 @@ def drop_unlikely(rows: Sequence[Row]) -> list[Row]:
         if not row.is_only_seen:
             kept.append(_if_home_made(row) if parts and flour_g >= _LEAST_FLOUR_G else row)
         elif present.isdisjoint(parts):
-            confidence = _with_odds(row.confidence, odds)
-            kept += [replace(row, confidence=confidence)] * (
-                odds == 1 or confidence >= SETTINGS.likely
-            )
+            kept += _as_likely(replace(row, confidence=_with_odds(row.confidence, odds)))
     return kept
+
+
+def _as_likely(row: Row) -> list[Row]:
+    """The row, a question about it, or nothing."""
+    is_seen_alcohol = row.food.is_alcoholic and row.evidence
+    if row.confidence >= (SETTINGS.likely_alcohol if is_seen_alcohol else SETTINGS.likely):
+        return [row]
+    is_worth_asking = row.confidence >= SETTINGS.worth_asking and row.status == "counted"
+    if is_worth_asking and not (is_seasoning(row.food) or row.food.is_alcoholic):
+        return [replace(row, status="doubtful", stated=None, stated_by=None)]
+    return []
+
+
+def with_few_doubts(rows: Sequence[Row]) -> list[Row]:
+    doubts = sorted((r for r in rows if r.status == "doubtful"), key=lambda row: -row.confidence)
+    return [row for row in rows if row not in doubts[_MOST_DOUBTS:]]
 
 
 def _if_home_made(row: Row) -> Row:
@@ -55,24 +70,33 @@ def _with_odds(probability: float, odds: float) -> float:
     return float(probability * odds / (probability * odds + 1 - probability))
 
 
-def infer_rows(rows: Sequence[Row], probabilities: Floats, findings: Findings) -> list[Row]:
-    """Rows for the likely foods of the dish that no source observed."""
-    if not _is_open_ended(rows, findings) or findings.final_time_s is None or _states_all(rows):
-        return []
-    odds = _unsaid_odds(rows)
-    known = {row.food.family for row in rows} | set(findings.ruled_out)
+def with_inferred(rows: Sequence[Row], probabilities: Floats, findings: Findings) -> list[Row]:
+    """With the likely foods of the dish that no source observed, or only doubtfully."""
+    sure = [row for row in rows if row.status != "doubtful"]
+    is_open = sure and _is_open_ended(sure, findings) and findings.final_time_s is not None
+    if not is_open or _states_all(sure):
+        return list(rows)
+    odds = _unsaid_odds(sure)
+    known = {row.food.family for row in sure} | {"water", *findings.ruled_out}
     usual = dict(zip(families(), probabilities @ typical().presence, strict=True))
-    likely = {family: _with_odds(p, odds) for family, p in usual.items()}
     # Recipes are split between butter and oil, yet nearly all have one or the other.
+    doubts = {row.food.family: row for row in rows if row.status == "doubtful"}
     if known.isdisjoint(_FATS):
-        any_fat = 1 - math.prod(1 - usual[fat] for fat in _FATS)
-        likely[max(_FATS, key=lambda fat: usual[fat])] = _with_odds(any_fat, odds)
+        fat = max(_FATS, key=lambda f: usual[f] + (doubts[f].confidence if f in doubts else 0))
+        usual[fat] = 1 - math.prod(1 - usual[each] for each in _FATS)
     inferred = []
-    for family, probability in sorted(likely.items(), key=lambda item: -item[1]):
-        if probability >= SETTINGS.likely and family not in known and family != "water":
-            food = typical().usual_variety(family, probabilities)
-            inferred.append(Row(food.name, food, float(probability)))
-    return inferred
+    for family, share in sorted(usual.items(), key=lambda item: -item[1]):
+        if share < SETTINGS.worth_asking or family in known:
+            continue
+        food = typical().usual_variety(family, probabilities)
+        is_hidden = food.kind in _HIDDEN_KINDS or family in _FATS
+        confidence = _with_odds(share, odds * (1 if is_hidden else SETTINGS.unseen_odds))
+        row = doubts.get(family) or Row(food.name, food, 0.0)
+        # A drink that merely looks like a cocktail must not be given its spirits.
+        if confidence > row.confidence and (findings.title or not food.is_alcoholic):
+            doubts.pop(family, None)
+            inferred += _as_likely(replace(row, confidence=confidence, status="counted"))
+    return [*(r for r in rows if r.status != "doubtful" or r.food.family in doubts), *inferred]
 
 
 def unseen_share(rows: Sequence[Row], findings: Findings) -> float:

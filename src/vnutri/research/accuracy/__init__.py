@@ -3,10 +3,11 @@
 from collections.abc import Callable, Iterator, Sequence
 
 from vnutri.common.errors import InputError
-from vnutri.research.accuracy import kitchen_clips, lists, plates, recipe_videos, scales
+from vnutri.research.accuracy import head_cooks, kitchen_clips, lists, plates, recipe_videos, scales
 from vnutri.research.accuracy.scoring import Bench, Result
 
 PARTS: dict[str, Callable[[Bench], Iterator[Result]]] = {
+    "head-cooks": head_cooks.measure,
     "kitchen-clips": kitchen_clips.measure_clips,
     "kitchen-dishes": kitchen_clips.measure_dishes,
     "recipe-videos": recipe_videos.measure,

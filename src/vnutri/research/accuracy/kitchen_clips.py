@@ -17,7 +17,7 @@ from vnutri.research.accuracy.scoring import (
 from vnutri.research.statistics import average_precision, f1
 from vnutri.selection.prompts import visible_foods
 from vnutri.selection.zero_shot import score_windows
-from vnutri.sources.sight.looking import food_scores
+from vnutri.sources.sight.frames import food_scores
 
 _TUNING_KITCHENS = ("P01", "P04", "P06")
 

@@ -5,6 +5,7 @@ import json
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import partial
+from itertools import pairwise
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -14,11 +15,12 @@ from numpy.typing import ArrayLike
 from vnutri.common.files import read_text
 from vnutri.common.progress import Progress, Quiet
 from vnutri.estimation.contract import Request
-from vnutri.estimation.result import Estimate
+from vnutri.estimation.result import UNIDENTIFIED, Estimate
 from vnutri.foods.nutrients import MAIN_NUTRIENTS
 from vnutri.foods.typical import Floats
 from vnutri.language.lexicon import default_lexicon
 from vnutri.pipeline import run
+from vnutri.research.accuracy.kinds import kind_of
 from vnutri.research.markdown import markdown_table
 from vnutri.research.statistics import Statistic, interval, mean, median
 from vnutri.selection.footage import Footage
@@ -26,6 +28,7 @@ from vnutri.sources import OPTIONAL
 from vnutri.sources.contract import Case
 
 T = TypeVar("T")
+_CONFIDENCE_BANDS = (0, 0.35, 0.5, 0.65, 0.8, 1)
 
 
 @dataclass(frozen=True)
@@ -91,8 +94,10 @@ class Bench:
             vars(self._opened[paths]).pop(name, None)
         return self._opened[paths]
 
-    def estimate(self, footage: Footage, sources: Collection[str] = OPTIONAL) -> Estimate:
-        return run(Request(Case(default_lexicon(), footage), sources))
+    def estimate(
+        self, footage: Footage, sources: Collection[str] = OPTIONAL, dish: str | None = None
+    ) -> Estimate:
+        return run(Request(Case(default_lexicon(), footage, dish=dish), sources))
 
     def each(self, stage: str, items: Sequence[T]) -> Iterator[T]:
         for done, item in enumerate(items):
@@ -150,6 +155,24 @@ def coverage(
     ]
     measure = f"{prefix}the range holds the true kcal"
     return result(measure, holds, is_share=True, target="70 to 90%", held_out=held_out)
+
+
+def reliability(cooks: Iterable[tuple[Estimate, set[str], bool]]) -> Iterator[Result]:
+    """Of the rows and questions at each level of confidence, how many are in the dish. Each cook
+    comes with the kinds of food that are, and whether it is held out."""
+    rows = np.array(
+        [
+            (row.confidence, kind_of(row.name) in truth, is_held)
+            for estimate, truth, is_held in cooks
+            for row in (*estimate.ingredients, *estimate.left_out)
+            if row.id != UNIDENTIFIED and kind_of(row.name)
+        ]
+    ).reshape(-1, 3)
+    for low, high in pairwise(_CONFIDENCE_BANDS):
+        stated, is_right, is_held = rows[(rows[:, 0] > low) & (rows[:, 0] <= high)].T
+        if len(stated):
+            measure = f"foods in the dish, of those {low:.0%} to {high:.0%} sure"
+            yield result(measure, is_right, is_share=True, baseline=mean(stated), held_out=is_held)
 
 
 def odd(count: int) -> list[bool]:

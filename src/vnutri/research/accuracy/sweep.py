@@ -23,8 +23,9 @@ from vnutri.sources import settings as talk
 from vnutri.sources.captions import settings as captions
 from vnutri.sources.sight import settings as sight
 
-_FOOTAGE = ("kitchen-clips", "kitchen-dishes", "recipe-videos")
+_FOOTAGE = ("head-cooks", "kitchen-clips", "kitchen-dishes", "recipe-videos")
 _LISTS = (
+    "head-cooks",
     "kitchen-dishes",
     "recipe-videos",
     "hd-epic",
@@ -36,8 +37,6 @@ _LISTS = (
 STAGES: dict[str, tuple[object, tuple[str, ...]]] = {
     "selection": (selection.SETTINGS, _FOOTAGE),
     "sight": (sight.SETTINGS, (*_FOOTAGE, "nutrition5k")),
-    "sight-wide": (sight.WIDE, _FOOTAGE),
-    "sight-close-up": (sight.CLOSE_UP, _FOOTAGE),
     "talk": (talk.SETTINGS, ("recipe-videos", "transcripts")),
     "captions": (captions.SETTINGS, ("recipe-videos",)),
     "typical": (typical.SETTINGS, _LISTS),

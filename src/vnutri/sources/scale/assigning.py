@@ -19,7 +19,7 @@ from vnutri.sources.evidence import Evidence, Observation
 from vnutri.sources.scale import SCALE
 from vnutri.sources.scale.settings import SETTINGS
 from vnutri.sources.scale.weighing import Weighing, weighings, weighings_in_stills
-from vnutri.sources.sight.looking import food_probabilities
+from vnutri.sources.sight.frames import food_probabilities
 
 if TYPE_CHECKING:
     from vnutri.media.cook import Cook
@@ -29,6 +29,8 @@ def observe(case: Case, earlier: Evidence) -> Evidence:
     if (footage := case.footage) is None:
         return Evidence()
     readings, seen = scale_readings_of(footage), earlier.observations
+    if not readings:
+        return Evidence()
     probabilities = typical().dish_probabilities(
         {o.food: o.confidence for o in seen}, earlier.dish_prior
     )
@@ -39,8 +41,11 @@ def observe(case: Case, earlier: Evidence) -> Evidence:
     others = set()
     if weighed and footage.scan.plate is not None:
         # A photo shows one reading, of all that is there, so it leaves no room for another food.
-        rest = [o.food for o in seen if o.food.family != weighed[0].food.family]
-        others = {food.family for food in rest}
+        beside = [o for o in seen if o.food.family != weighed[0].food.family]
+        others, rest = (
+            {o.food.family for o in beside},
+            [o.food for o in beside if o.confidence >= 0.5],
+        )
         if rest:
             warnings.append(
                 f"All of the {weighed[0].text} is taken to be {weighed[0].food.name}. Also seen, "

@@ -73,7 +73,7 @@ def _is_on_a_scale(picture: Image.Image, reading: Reading) -> bool:
         picture.size * 2,
     )
     around = picture.resize((SIDE_PX, SIDE_PX), Image.Resampling.BICUBIC, tuple(box))
-    embedding = embed_images([np.asarray(around)])[:, 0]
+    embedding = embed_images([np.asarray(around)])
     log_odds = scene_score("scale", embedding) - scene_score("not_scale", embedding)
     return bool(log_odds[0] > _LEAST_LOG_ODDS[bool(reading.unit)])
 

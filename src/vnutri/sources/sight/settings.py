@@ -5,10 +5,11 @@ from dataclasses import dataclass
 
 @dataclass
 class Settings:
-    kitchen_share: float = 0.15
-    """Some names (oil, coffee, pasta) are drawn to any picture of a kitchen. So much of that
-    direction is taken out."""
-    food_bias: float = -1.5
+    food_logit_scale: float = 80.0
+    """From the cosine with a food's prompt to its logit."""
+    reach_s: float = 2.0
+    """In a wide view, scores are averaged over this much before and after a frame."""
+    food_bias: float = -1.0
     """Added to the log odds that a frame shows food, ..."""
     food_steepness: float = 2.0
     """... which are then multiplied by this."""
@@ -20,31 +21,45 @@ class Settings:
     """The part that the whole process has, beside the final frames, in naming the dish."""
     unplated_trust: float = 0.5
     """How far the picture names the dish where nothing looks finished."""
-    any_dish_share: float = 0.2
+    any_dish_share: float = 0.15
     """The part of a food's prior that is of any dish, in case the dish is wrong."""
-    length_power: float = 0.35
-    """How fast the evidence that a food needs grows with the length of the footage."""
-    evidence_steepness: float = 1.3
-    """From the logarithm of that evidence to the log odds of the food."""
     passes: float = 2
     """Each look narrows down the dish, and the next favours the foods that belong in it."""
+    part_share: float = 0.7
+    """A small window is this much itself, and for the rest the picture that it is part of."""
+    same_view_cosine: float = 0.88
+    """Moments this alike say less than different ones would."""
+    competition: float = 1.5
+    """A food has the share of a view that better-seen ones left, to this power."""
+    moments_needed: float = 0.8
+    """A food is judged by its best moments: one, and this times the root of their number."""
+    even_likeness: float = 0.5
+    """A food with this likeness counts half in naming the dish, ..."""
+    least_company: float = 0.2
+    """... and one that counts less than this says nothing of the other foods."""
+    plain_prior_power: float = 0.2
+    """What is left of the foods' frequencies in the plain likeness. A common food is the best guess
+    for any blur, so it must also look like itself."""
+    least_probability: float = 0.15
+    """A less likely food is not reported."""
 
 
 @dataclass
-class Seen:
-    """When a food counts as seen."""
+class Weights:
+    """From the clues to the log odds that a food is in the dish. scripts/fit_sight.py fits them."""
 
-    reach_s: float
-    """Scores are averaged over this much before and after a frame."""
-    held_s: float
-    least_probability: float
-    """The food's probability must average this over its best `held_s`."""
-    usual_s: float
-    """In footage with more food than this, chance has more tries, so both of those grow."""
-    log_odds: float
-    """Of a food that just passes being there."""
+    bias: float = 2.2
+    likeness: float = 0.32
+    """The log of its probability in its best moments, given the dish."""
+    plain_likeness: float = 0.64
+    """The same, with next to no regard for what is usual."""
+    dish: float = 0.12
+    """The log odds that such a dish holds it."""
+    company: float = 1.44
+    """Its mean affinity with the other foods."""
+    mixture: float = -2.1
+    """Whether it is a food that mixtures of others look like."""
 
 
-WIDE = Seen(reach_s=2.0, held_s=4.0, least_probability=0.055, usual_s=15, log_odds=-1.0)
-CLOSE_UP = Seen(reach_s=0.0, held_s=2.0, least_probability=0.2, usual_s=120, log_odds=0.0)
 SETTINGS = Settings()
+WEIGHTS = Weights()

@@ -1,0 +1,5 @@
+from vnutri.sources.evidence import Evidence
+
+
+def observe(case, earlier):
+    return Evidence()
