@@ -18,6 +18,7 @@ from vnutri.estimation.result import Estimate
 from vnutri.language.lexicon import load_lexicon
 from vnutri.language.recipes import read_lines, read_recipe_file
 from vnutri.media.paths import subtitle_file
+from vnutri.networks.vlm import USUAL_TIMEOUT_S, VlmChoice
 from vnutri.selection.footage import Footage
 from vnutri.sources import OPTIONAL, chosen
 from vnutri.sources.contract import Case
@@ -74,6 +75,9 @@ def estimate(
     foods: StrPath | None = None,
     model: StrPath | None = None,
     sources: Collection[str] = OPTIONAL,
+    vlm: str | None = None,
+    vlm_model: str | None = None,
+    vlm_timeout_s: float = USUAL_TIMEOUT_S,
     progress: Progress | None = None,
 ) -> Estimate:
     """Estimate a dish from videos or stills of it being cooked, or one plate from a photo.
@@ -83,11 +87,14 @@ def estimate(
     times, or 0 for photos that are never to be taken as a run of stills.
     `recipe` is a file with the ingredient list, `foods` a CSV file of the user's own foods and
     `model` a folder written by `vnutri train model`. `sources` are those used besides sight.
+    `vlm` is a vision-language model to ask: a Hugging Face name, a folder, or the address of a
+    server that has `vlm_model`.
     """
+    choice = VlmChoice.of(vlm, vlm_model, vlm_timeout_s)
     footage = Footage.open(
         path_or_paths, progress or Quiet(), start_s, end_s, use_cache=cache, interval_s=interval_s
     )
-    case = case_of(footage, foods, recipe, dish=dish)
+    case = case_of(footage, foods, recipe, dish=dish, vlm=choice)
     return run(Request(case, sources, Path(model) if model else None), servings, cooked_weight_g)
 
 
@@ -111,10 +118,11 @@ def case_of(
     recipe: StrPath | None,
     title: str | None = None,
     dish: str | None = None,
+    vlm: VlmChoice | None = None,
 ) -> Case:
     lexicon = load_lexicon(foods)
     written = read_recipe_file(Path(recipe), lexicon, title) if recipe else None
-    return Case(lexicon, footage, written, dish_name(dish))
+    return Case(lexicon, footage, written, dish_name(dish), vlm)
 
 
 def dish_name(text: str | None) -> str | None:

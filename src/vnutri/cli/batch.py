@@ -8,6 +8,7 @@ from typer import Argument, Exit, Option, Typer
 from vnutri.cli import options
 from vnutri.cli.console import complain, showing_progress, tell
 from vnutri.common.errors import printable
+from vnutri.networks.vlm import USUAL_TIMEOUT_S, VlmChoice
 
 app = Typer()
 
@@ -26,6 +27,9 @@ def batch(
     interval: options.Interval = None,
     foods: options.Foods = None,
     without: options.Without = None,
+    vlm: options.Vlm = None,
+    vlm_model: options.VlmModel = None,
+    vlm_timeout: options.VlmTimeout = USUAL_TIMEOUT_S,
     again: Annotated[
         list[str] | None,
         Option(
@@ -43,8 +47,10 @@ def batch(
     from vnutri.records.weighed import read_weighed
 
     records = read_weighed(weighed) if weighed else None
+    choice = VlmChoice.of(vlm, vlm_model, vlm_timeout)
+    options.name_host(choice)
     settings = Settings(
-        load_lexicon(foods), foods, options.sources(without), not no_cache, interval
+        load_lexicon(foods), foods, options.sources(without), not no_cache, interval, choice
     )
     with (
         showing_progress() as progress,

@@ -8,6 +8,7 @@ from typer import Argument, Option, Typer
 
 from vnutri.cli import options
 from vnutri.cli.console import opened_study, print_json, showing_progress
+from vnutri.networks.vlm import USUAL_TIMEOUT_S, VlmChoice
 
 app = Typer(help="Measure accuracy, and rebuild the paper's tables.", no_args_is_help=True)
 
@@ -18,6 +19,9 @@ def accuracy(
     only: Annotated[list[str] | None, Option(metavar="PART", help="Just this part.")] = None,
     json: options.Json = False,
     no_cache: options.NoCache = False,
+    vlm: options.Vlm = None,
+    vlm_model: options.VlmModel = None,
+    vlm_timeout: options.VlmTimeout = USUAL_TIMEOUT_S,
     sweep: Annotated[
         bool, Option("--sweep", help="Show how far each hand-set number moves the figures.")
     ] = False,
@@ -29,18 +33,21 @@ def accuracy(
     from vnutri.research.accuracy import measure_accuracy
     from vnutri.research.accuracy.scoring import Bench, results_table
 
+    choice = VlmChoice.of(vlm, vlm_model, vlm_timeout)
     if sweep or setting:
         from vnutri.research.accuracy.sweep import sweep_settings, sweep_table
 
         with showing_progress() as progress:
-            effects = sweep_settings(Bench(data, not no_cache, progress), only or (), setting or ())
+            effects = sweep_settings(
+                Bench(data, not no_cache, progress, choice), only or (), setting or ()
+            )
         if json:
             print_json(list(map(asdict, effects)))
         else:
             print(sweep_table(effects))
         return
     with showing_progress() as progress:
-        results = list(measure_accuracy(Bench(data, not no_cache, progress), only or ()))
+        results = list(measure_accuracy(Bench(data, not no_cache, progress, choice), only or ()))
     if json:
         print_json([{"part": part, **result.to_dict()} for part, result in results])
     else:

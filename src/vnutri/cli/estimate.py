@@ -10,6 +10,7 @@ from vnutri.cli.console import print_json, showing_progress, tell
 from vnutri.common.clock import parse_time
 from vnutri.common.errors import InputError
 from vnutri.common.files import write_atomically
+from vnutri.networks.vlm import USUAL_TIMEOUT_S, VlmChoice
 
 if TYPE_CHECKING:
     from vnutri.estimation.result import Estimate
@@ -39,6 +40,9 @@ def estimate(
         Path | None, Option(metavar="DIR", help="Use a model from `vnutri train model`.")
     ] = None,
     without: options.Without = None,
+    vlm: options.Vlm = None,
+    vlm_model: options.VlmModel = None,
+    vlm_timeout: options.VlmTimeout = USUAL_TIMEOUT_S,
     foods: options.Foods = None,
     no_cache: options.NoCache = False,
 ) -> None:
@@ -49,13 +53,13 @@ def estimate(
 
     _check_report_path(report)
     start_s, end_s = (None if time is None else parse_time(time) for time in (start, end))
-    sources = options.sources(without)
+    sources, choice = options.sources(without), VlmChoice.of(vlm, vlm_model, vlm_timeout)
     with showing_progress() as progress:
         footage = Footage.open(
             files, progress, start_s, end_s, use_cache=not no_cache, interval_s=interval
         )
         result = run(
-            Request(case_of(footage, foods, recipe, dish=dish), sources, model),
+            Request(case_of(footage, foods, recipe, dish=dish, vlm=choice), sources, model),
             servings,
             options.grams(cooked_weight),
         )

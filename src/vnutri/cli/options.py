@@ -6,8 +6,10 @@ from typing import Annotated
 
 from typer import Option
 
+from vnutri.cli.console import tell
 from vnutri.common.errors import InputError
 from vnutri.common.numerals import parse_grams
+from vnutri.networks.vlm import VlmChoice
 from vnutri.sources import OPTIONAL
 
 Source = StrEnum("Source", OPTIONAL)  # type: ignore[misc]
@@ -44,6 +46,15 @@ Ray = Annotated[
     Option(metavar="ADDRESS", help="Spread the work over Ray: an address, auto or local."),
 ]
 Without = Annotated[list[Source] | None, Option(help="Leave out a source of amounts.")]
+Vlm = Annotated[
+    str | None,
+    Option(
+        metavar="NAME|ADDRESS",
+        help="Ask a vision-language model: a Hugging Face name, or an OpenAI-compatible server.",
+    ),
+]
+VlmModel = Annotated[str | None, Option(metavar="NAME", help="The model on that server.")]
+VlmTimeout = Annotated[float, Option(metavar="SECONDS", help="The longest wait for its answer.")]
 
 
 def sources(without: list[Source] | None) -> tuple[str, ...]:
@@ -55,3 +66,9 @@ def grams(cooked_weight: str | None) -> float | None:
         return None if cooked_weight is None else parse_grams(cooked_weight)
     except InputError as error:
         raise InputError(f"--cooked-weight {error}") from error
+
+
+def name_host(choice: VlmChoice | None) -> None:
+    """For commands whose estimates run where their messages are not seen."""
+    if choice and choice.remote_host:
+        tell(f"The keyframes and the final dish of each cook will be sent to {choice.remote_host}.")

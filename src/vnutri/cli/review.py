@@ -9,6 +9,7 @@ from typer import Argument, Option, Typer
 from vnutri.cli import options
 from vnutri.cli.console import tell
 from vnutri.common.errors import InputError
+from vnutri.networks.vlm import USUAL_TIMEOUT_S, VlmChoice
 
 app = Typer()
 
@@ -28,6 +29,9 @@ def review(
     interval: options.Interval = None,
     foods: options.Foods = None,
     without: options.Without = None,
+    vlm: options.Vlm = None,
+    vlm_model: options.VlmModel = None,
+    vlm_timeout: options.VlmTimeout = USUAL_TIMEOUT_S,
 ) -> None:
     """Check and correct estimates on a local page."""
     import secrets
@@ -42,6 +46,8 @@ def review(
     from vnutri.review.server import make_app, serve
 
     require_interval(interval)
+    choice = VlmChoice.of(vlm, vlm_model, vlm_timeout)
+    options.name_host(choice)
     folders = [path for path in paths or () if path.is_dir()]
     results = [path for path in paths or () if path.suffix.lower() == ".json"]
     videos = [path for path in paths or () if path not in folders + results]
@@ -69,7 +75,7 @@ def review(
 
         lexicon, sources = load_lexicon(foods), options.sources(without)
         serve(
-            make_app(library, lexicon, token, sources, videos, dish_name(dish), interval),
+            make_app(library, lexicon, token, sources, videos, dish_name(dish), interval, choice),
             port,
             announce,
         )

@@ -10,7 +10,7 @@ from vnutri.foods.amount import Amount
 from vnutri.foods.table import Food
 from vnutri.language.phrases import Cue
 from vnutri.selection.keyframes import Keyframe
-from vnutri.sources.evidence import Observation
+from vnutri.sources.evidence import Observation, Vessel
 
 Setting = Literal["list", "home", "edited", "plate"]
 """A written list, a cook filmed as it happened, an edited recipe video, or a photo of a plate."""
@@ -50,6 +50,7 @@ class Findings:
     not_understood: tuple[str, ...] = ()
     passed_over: tuple[str, ...] = ()
     warnings: tuple[str, ...] = ()
+    vessel: Vessel | None = None
 
 
 @dataclass(frozen=True)

@@ -48,6 +48,10 @@ def find(request: Request) -> Findings:
     warnings = footage.cook.warnings()
     if request.case.recipe or request.case.lexicon.table.own:
         warnings.append("A trained model reads only pictures: your recipe and foods are not used.")
+    if request.case.vlm:
+        warnings.append(
+            "A trained model takes no evidence: the vision-language model is not asked."
+        )
     if not footage.cook.parts:
         warnings.append("The model was trained on videos of whole dishes, and has no process here.")
     elif not has_motion:

@@ -16,6 +16,7 @@ from vnutri.foods.typical import Floats
 from vnutri.selection.footage import Footage
 from vnutri.selection.prompts import Vectors
 from vnutri.selection.scan import Scan
+from vnutri.sources import source_named
 from vnutri.sources.sight.frames import food_in_view, food_scores
 
 PLATE_HEAD_PATH = Path(__file__).parent / "data" / "plate_head.npz"
@@ -59,7 +60,9 @@ def find(request: Request) -> Findings:
     assert request.case.footage is not None
     _require_one_plate(request.case.footage)
     findings, scan = finding.find(request), request.case.footage.scan
-    has_amounts = any(seen.amount for seen in findings.observations)
+    has_amounts = any(
+        o.amount and source_named(o.source).can_measure for o in findings.observations
+    )
     return replace(findings, setting="plate", regression=None if has_amounts else _judge(scan))
 
 

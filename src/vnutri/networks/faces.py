@@ -1,4 +1,4 @@
-"""Finding faces, with the open-vocabulary detector OWL-ViT."""
+"""Finding faces, with the open-vocabulary detector OWL-ViT, and blurring them."""
 
 import threading
 from functools import cache
@@ -26,6 +26,8 @@ _LEAST_HEAD_SCORE, _HEAD_SCORE_PER_SIZE = 0.015, 0.09
 _LEAST_FACE_SCORE, _FACE_OVER_HAND = 0.04, 4.0
 # It was trained on the larger side. The smaller takes a third of the time, for a small picture.
 _SIDES_PX = (448, 768)
+_MARGIN_SHARE = 0.12
+_CELLS = 3  # A face is averaged down to this many across, which no sharpening can undo.
 _LOCK = threading.Lock()
 
 
@@ -69,3 +71,21 @@ def find_faces(picture: Image.Image) -> list[Box]:
         (x - width / 2, y - height / 2, x + width / 2, y + height / 2)
         for x, y, width, height in (found * (picture.size * 2)).tolist()
     ]
+
+
+def blur_faces(picture: Image.Image) -> Image.Image:
+    blurred = picture.copy()
+    for left, top, right, bottom in find_faces(picture):
+        margin = max(2.0, _MARGIN_SHARE * max(right - left, bottom - top))
+        x, y = max(0, round(left - margin)), max(0, round(top - margin))
+        face = blurred.crop(
+            (
+                x,
+                y,
+                min(picture.width, round(right + margin)),
+                min(picture.height, round(bottom + margin)),
+            )
+        )
+        cells = face.resize((_CELLS, _CELLS), Image.Resampling.BOX)
+        blurred.paste(cells.resize(face.size, Image.Resampling.BICUBIC), (x, y))
+    return blurred

@@ -24,7 +24,7 @@ _SCHEMA_ORG = dict(
         strict=True,
     )
 )
-_MEASURING = [s.name for s in sorted((USER, *SOURCES), key=lambda s: s.rank) if s.can_measure]
+_MEASURING = [s.name for s in sorted((USER, *SOURCES), key=lambda s: s.rank) if s.amount_words]
 _BASES = {
     "total": "whole dish",
     "per_serving": "one serving",
@@ -61,7 +61,7 @@ DISH_COLUMNS = {
 INGREDIENT_COLUMNS = {
     "dish": DISH_COLUMNS["dish"],
     "ingredient": "The food",
-    "status": "counted, discarded, removed or unlisted. Only counted rows are in the totals",
+    "status": "counted, doubtful, discarded, removed or unlisted. Only counted rows add up",
     "grams": "Mass in the whole dish, as it went in",
     "grams_low": "Lower end of the 80% range of the mass",
     "grams_high": "Upper end of the 80% range of the mass",

@@ -31,12 +31,17 @@ def print_estimate(estimate: Estimate, console: Console) -> None:
             console.print(_ingredients(estimate))
         console.print(_totals(estimate))
     lines = [
-        *(f"Not counted: {r.name} ({wording.STATUSES[r.status]})" for r in estimate.left_out),
+        *(
+            f"Not counted: {r.name} ({wording.STATUSES[r.status]})"
+            for r in wording.set_aside(estimate)
+        ),
         *(f"Note: {note}" for note in wording.notes(estimate)),
         *(f"Passed over: {line}" for line in estimate.findings.passed_over),
     ]
-    if estimate.questions:
-        lines.append("To narrow the range: " + " ".join(q.text for q in estimate.questions))
+    if doubts := wording.doubts(estimate):
+        lines.append(doubts)
+    if asked := [question.text for question in estimate.questions if not question.yes_or_no]:
+        lines.append("To narrow the range: " + " ".join(asked))
     for line in lines:
         console.print(plain(line))
     for warning in estimate.warnings:

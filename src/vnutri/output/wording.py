@@ -88,3 +88,23 @@ def portions(estimate: Estimate) -> dict[str, dict[str, Figure]]:
 def notes(estimate: Estimate) -> list[str]:
     rows = (*estimate.ingredients, *estimate.left_out)
     return [f"{row.name}: {note}" for row in rows for note in (*row.notes, *row.changes)]
+
+
+def set_aside(estimate: Estimate) -> list[Ingredient]:
+    return [row for row in estimate.left_out if row.status != "doubtful"]
+
+
+def doubts(estimate: Estimate) -> str:
+    """Empty if no food is in doubt."""
+    rows = sorted(
+        (r for r in estimate.left_out if r.status == "doubtful"), key=lambda r: -r.confidence
+    )
+    named = ", ".join(f"{row.name} ({row.confidence:.0%})" for row in rows)
+    is_held = (
+        any(row.id == UNIDENTIFIED for row in estimate.ingredients)
+        and not estimate.findings.regression
+    )
+    return (
+        named
+        and f"Not sure, so {'only counted as unidentified' if is_held else 'not counted'}: {named}"
+    )

@@ -13,6 +13,7 @@ from vnutri.common.provenance import FootageId
 from vnutri.estimation.contract import Request
 from vnutri.language.lexicon import Lexicon
 from vnutri.media.paths import subtitle_file
+from vnutri.networks.vlm import VlmChoice
 from vnutri.pipeline import other_files
 from vnutri.records.jobs import Job
 from vnutri.records.ledger import Entry, Ledger
@@ -33,9 +34,10 @@ class Settings:
     sources: tuple[str, ...] = OPTIONAL
     use_cache: bool = True
     interval_s: float | None = None
+    vlm: VlmChoice | None = None
 
     def request(self, footage: Footage, dish: str | None = None) -> Request:
-        return Request(Case(self.lexicon, footage, dish=dish), self.sources)
+        return Request(Case(self.lexicon, footage, dish=dish, vlm=self.vlm), self.sources)
 
 
 @dataclass
@@ -75,9 +77,9 @@ class Task:
 
     @property
     def _all_options(self) -> list[object]:
-        """A job without an interval keeps the digests that earlier versions stored."""
-        interval_s = self.job.interval_s
-        return self._options + ([] if interval_s is None else [interval_s])
+        """A job with neither of these keeps the digests that earlier versions stored."""
+        more = (self.job.interval_s, self.settings.vlm and self.settings.vlm.label)
+        return self._options + [option for option in more if option is not None]
 
     @cached_property
     def _subtitles(self) -> list[Path]:
@@ -99,7 +101,12 @@ class Task:
     def is_unchanged_since_0_1(self, entry: Entry, ledger: Ledger) -> bool:
         """By that version's digest. It holds the files' times, which a copy loses, so where the
         results themselves say all that they were made from, those are asked too."""
-        if self.settings.sources != OPTIONAL or self.job.interval_s or entry.name_in_0_1 is None:
+        if (
+            self.settings.vlm
+            or self.settings.sources != OPTIONAL
+            or self.job.interval_s
+            or entry.name_in_0_1 is None
+        ):
             return False
         job, foods = self.job, self.settings.foods
         paths = [*self.footage.paths, *([foods] if foods else []), *self._subtitles]

@@ -15,8 +15,6 @@ from vnutri.media.frame import to_jpeg
 from vnutri.media.photo import read_photo
 
 _SMALL_PX, _LARGE_PX = 360, 900
-_MARGIN_SHARE = 0.12
-_CELLS = 3  # A face is averaged down to this many across, which no sharpening can undo.
 _BLURRED_MARK = b"vnutri: faces blurred"
 Stills = dict[float, bytes]
 """JPEG files by time."""
@@ -72,24 +70,6 @@ def _can_find_faces() -> bool:
 
 
 def _still(picture: Image.Image) -> bytes:
+    from vnutri.networks.faces import blur_faces
+
     return to_jpeg(blur_faces(picture), comment=_BLURRED_MARK)
-
-
-def blur_faces(picture: Image.Image) -> Image.Image:
-    from vnutri.networks.faces import find_faces
-
-    blurred = picture.copy()
-    for left, top, right, bottom in find_faces(picture):
-        margin = max(2.0, _MARGIN_SHARE * max(right - left, bottom - top))
-        x, y = max(0, round(left - margin)), max(0, round(top - margin))
-        face = blurred.crop(
-            (
-                x,
-                y,
-                min(picture.width, round(right + margin)),
-                min(picture.height, round(bottom + margin)),
-            )
-        )
-        cells = face.resize((_CELLS, _CELLS), Image.Resampling.BOX)
-        blurred.paste(cells.resize(face.size, Image.Resampling.BICUBIC), (x, y))
-    return blurred

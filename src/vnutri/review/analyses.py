@@ -16,6 +16,7 @@ from vnutri.common.provenance import FileId
 from vnutri.estimation.contract import Request
 from vnutri.language.lexicon import Lexicon
 from vnutri.media.paths import is_photo_name, subtitle_file
+from vnutri.networks.vlm import VlmChoice
 from vnutri.pipeline import other_files, run
 from vnutri.records.pictures import Pictures, footage_id, sources_in, sources_of, take_pictures
 from vnutri.records.results import Record
@@ -77,8 +78,9 @@ class Analyses:
         lexicon: Lexicon,
         sources: Collection[str],
         interval_s: float | None = None,
+        vlm: VlmChoice | None = None,
     ) -> None:
-        self._interval_s = interval_s
+        self._interval_s, self._vlm = interval_s, vlm
         self._library, self._lexicon, self._sources = library, lexicon, sources
         self._worker = ThreadPoolExecutor(max_workers=1)
         self.by_id: dict[str, Analysis] = {}
@@ -130,7 +132,9 @@ class Analyses:
         interval_s = self._interval_s if sum(map(is_photo_name, analysis.paths)) > 1 else None
         footage = Footage.open(analysis.paths, analysis, interval_s=interval_s)
         earlier = self._library.of_footage(footage_id(footage))
-        request = Request(Case(self._lexicon, footage, dish=analysis.dish), self._sources)
+        request = Request(
+            Case(self._lexicon, footage, dish=analysis.dish, vlm=self._vlm), self._sources
+        )
         others = other_files(request)
         if record := next(
             (r for r in earlier if self._is_made_with(r, others, analysis.dish)), None
@@ -161,6 +165,8 @@ class Analyses:
         made = record.estimate().provenance
         if dish and dish != (made and made.dish):
             return False
+        if self._vlm and self._vlm.label != (made and made.models.get("vlm")):
+            return False
         if made is None:
             return not others and set(self._sources) == set(OPTIONAL)
         has_them = all(any(map(file.is_same, made.other_files)) for file in others)
@@ -176,7 +182,8 @@ class Analyses:
         )
         # What the participant did not agree to stays out.
         sources = [name for name in self._sources if not made or name in made.sources]
-        request = Request(Case(self._lexicon, footage, dish=made.dish if made else None), sources)
+        dish = made.dish if made else None
+        request = Request(Case(self._lexicon, footage, dish=dish, vlm=self._vlm), sources)
         others = other_files(request)
         lacking = [
             f.name
@@ -187,6 +194,8 @@ class Analyses:
             lacking.append("a trained model")
         elif not made and any(source_named(o.source).is_complete for o in findings.observations):
             lacking.append("a recipe")
+        if made and "vlm" in made.models and not self._vlm:
+            lacking.append("a vision-language model")
         if lacking:
             raise InputError(
                 f"{record.name}: was made with {lacking[0]}, which the page does not have"

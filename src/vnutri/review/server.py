@@ -18,6 +18,7 @@ from starlette.exceptions import HTTPException
 
 from vnutri.common.errors import InputError, VNutriError
 from vnutri.language.lexicon import Lexicon
+from vnutri.networks.vlm import VlmChoice
 from vnutri.output.report import TEMPLATES_DIR
 from vnutri.records.changes import suggest_foods
 from vnutri.records.inbox import new_inbox
@@ -40,11 +41,12 @@ def make_app(
     videos: list[Path] | None = None,
     dish: str | None = None,
     interval_s: float | None = None,
+    vlm: VlmChoice | None = None,
 ) -> FastAPI:
     """No request is answered without `token`. `videos` are one cook, to be estimated at once,
     and `dish` is its name. `interval_s` is for any stills."""
     held = ExitStack()
-    analyses = Analyses(library, lexicon, sources, interval_s)
+    analyses = Analyses(library, lexicon, sources, interval_s, vlm)
     uploads = Uploads(held.enter_context(new_inbox(library.folder)), library, analyses)
 
     @asynccontextmanager

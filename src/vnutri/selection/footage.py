@@ -17,8 +17,8 @@ from vnutri.common.progress import Progress
 from vnutri.common.provenance import FileId, code_digest
 from vnutri.foods.typical import Floats
 from vnutri.media.paths import choose_media, is_photo_name
-from vnutri.selection.final_dish import final_dish_weights
-from vnutri.selection.keyframes import WindowScores
+from vnutri.selection.final_dish import choose_final_frame, final_dish_weights
+from vnutri.selection.keyframes import Keyframe, WindowScores, choose_keyframes
 from vnutri.selection.scan import Scan
 from vnutri.selection.zero_shot import score_windows
 
@@ -103,6 +103,15 @@ class Footage:
     @cached_property
     def window_scores(self) -> WindowScores:
         return score_windows(self.scan)
+
+    @property
+    def keyframes(self) -> tuple[Keyframe, ...]:
+        scores = self.window_scores
+        return choose_keyframes(scores, self.scan.embeddings_at(scores.times_s))
+
+    @property
+    def final_time_s(self) -> float:
+        return round(float(self.scan.times_s[choose_final_frame(self.scan, self.final_weights)]), 3)
 
     @cached_property
     def final_weights(self) -> Floats:

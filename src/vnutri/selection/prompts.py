@@ -4,6 +4,7 @@ import tomllib
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -24,9 +25,31 @@ def visible_foods() -> tuple[Food, ...]:
     return tuple(food for food in default_table().foods.values() if food.visible)
 
 
+@cache
+def _said() -> dict[str, Any]:
+    return tomllib.loads((_DATA_DIR / "prompts.toml").read_text("utf-8"))
+
+
+def countable_foods() -> list[Food]:
+    """Each has the sets `counted_ID`, with a prompt for each number, and `uncounted_ID`."""
+    return [default_table().by_id[food_id] for food_id in _said()["countable"]]
+
+
+def _counting_texts() -> dict[str, list[list[str]]]:
+    said, texts = _said(), {}
+    for food in countable_foods():
+        one, several = said["countable"][food.id]
+        texts[f"counted_{food.id}"] = [
+            [form.format(number=number, name=several if i else one) for form in said["counted"]]
+            for i, number in enumerate(said["numbers"])
+        ]
+        texts[f"uncounted_{food.id}"] = [[form.format(food.name)] for form in said["uncounted"]]
+    return texts
+
+
 def prompt_texts() -> dict[str, list[list[str]]]:
     """For each set of embeddings, the texts whose mean each one is."""
-    said = tomllib.loads((_DATA_DIR / "prompts.toml").read_text("utf-8"))
+    said = _said()
     common = _PLAIN_WEIGHT * said["plain"] + said["food"]
     return {
         "foods": [
@@ -35,6 +58,7 @@ def prompt_texts() -> dict[str, list[list[str]]]:
         ],
         "dishes": [[form.format(dish.name) for form in said["dish"]] for dish in dishes()],
         **{scene: [[text] for text in texts] for scene, texts in said["scenes"].items()},
+        **_counting_texts(),
     }
 
 

@@ -25,6 +25,13 @@ class Observation:
 
 
 @dataclass(frozen=True)
+class Vessel:
+    name: str
+    servings: float
+    """How many it looks to hold. It sizes the batch, but is never reported as the servings."""
+
+
+@dataclass(frozen=True)
 class Evidence:
     observations: tuple[Observation, ...] = ()
     named_dish: tuple[str, float] | None = None
@@ -37,6 +44,7 @@ class Evidence:
     not_understood: tuple[str, ...] = ()
     passed_over: tuple[str, ...] = ()
     warnings: tuple[str, ...] = ()
+    vessel: Vessel | None = None
 
     @property
     def dish_prior(self) -> dict[str, float]:

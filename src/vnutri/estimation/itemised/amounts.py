@@ -8,7 +8,7 @@ import numpy as np
 
 from vnutri.estimation.findings import Findings, Setting
 from vnutri.estimation.itemised.roles import is_seasoning
-from vnutri.estimation.itemised.rows import Row
+from vnutri.estimation.itemised.rows import Row, doubtful_shares
 from vnutri.estimation.itemised.settings import SETTINGS
 from vnutri.estimation.itemised.weight import fit_to_weight
 from vnutri.estimation.result import UNIDENTIFIED
@@ -53,7 +53,12 @@ def believe_masses(
     is_whole = dish @ [COURSES[each.course].home_servings is None for each in dishes()] > 0.5
     sized_for = 1 if setting == "plate" else None if is_whole else servings
     listed_kcal = float(usual_g @ [row.food.kcal_per_g for row in rows])
+    is_heated = dish @ [COURSES[each.course].is_heated for each in dishes()] > 0.5
+    vessel = findings.vessel if is_heated and not (is_whole or sized_for) else None
     expected = _expected_log_batch(listed_kcal, dish, setting, sized_for)
+    if vessel:
+        by_vessel = _expected_log_batch(listed_kcal, dish, setting, vessel.servings)
+        expected += SETTINGS.vessel_weight * (by_vessel - expected)
 
     # The amount of each main ingredient is a noisy reading of the size of the batch.
     spread = SETTINGS.batch_spread_given_servings if sized_for else SETTINGS.batch_spread
@@ -77,6 +82,7 @@ def believe_masses(
         if sized_for and setting != "plate"
         else []
     )
+    sized_by += [f"how full the {vessel.name} looks"] if vessel else []
     if abs(surprise / precision) > math.log(_WORTH_SAYING):
         sized_by.append(f"the amount of {', '.join(mains)}")
     masses = Masses(amounts, [not row.stated for row in rows], precision**-0.5)
@@ -122,14 +128,14 @@ def _expected_log_batch(
 def _held_to_weight(rows: Sequence[Row], masses: Masses, dish: Floats, weight_g: float) -> Masses:
     keeps_water = dish @ [COURSES[each.course].keeps_water for each in dishes()] > 0.5
     is_in = [
-        {"counted": 1.0, "doubtful": row.confidence}.get(row.status, 0.0)
+        (share + (row.status == "counted"))
         * (row.role != "frying")
         * bool(
             row.stated
             or (keeps_water and row.food.kind == "liquid")
             or not (is_seasoning(row.food) or row.id == UNIDENTIFIED)
         )
-        for row in rows
+        for row, share in zip(rows, doubtful_shares(rows), strict=True)
     ]
     grams = np.array([amount.grams for amount in masses.amounts]) * is_in
     open_g = grams * masses.follows_batch

@@ -5,9 +5,7 @@ from dataclasses import replace
 from vnutri.estimation.contract import Request
 from vnutri.estimation.findings import Findings
 from vnutri.networks.hub import REVISIONS
-from vnutri.selection.final_dish import choose_final_frame
 from vnutri.selection.footage import Footage
-from vnutri.selection.keyframes import choose_keyframes
 from vnutri.sources import chosen, gather
 from vnutri.sources.evidence import Evidence
 
@@ -20,7 +18,8 @@ def suits(request: Request) -> bool:
 
 def models(request: Request) -> dict[str, str]:
     sources = chosen(request.sources) if request.case.footage else ()
-    return {name: REVISIONS[name] for source in sources for name in source.models}
+    named = {"vlm": request.case.vlm.label} if sources and request.case.vlm else {}
+    return {name: REVISIONS[name] for source in sources for name in source.models} | named
 
 
 def find(request: Request) -> Findings:
@@ -39,11 +38,12 @@ def findings_from(evidence: Evidence) -> Findings:
         not_understood=evidence.not_understood,
         passed_over=evidence.passed_over,
         warnings=evidence.warnings,
+        vessel=evidence.vessel,
     )
 
 
 def _of_footage(findings: Findings, footage: Footage) -> Findings:
-    scan, scores = footage.scan, footage.window_scores
+    scan = footage.scan
     if scan.plate is None:
         is_unedited = scan.is_wide or scan.duration_s > _LONGEST_EDITED_S
         findings = replace(findings, setting="home" if is_unedited else "edited")
@@ -51,7 +51,7 @@ def _of_footage(findings: Findings, footage: Footage) -> Findings:
         findings,
         start_s=scan.start_s,
         duration_s=round(scan.duration_s, 3),
-        keyframes=choose_keyframes(scores, scan.embeddings_at(scores.times_s)),
-        final_time_s=round(float(scan.times_s[choose_final_frame(scan, footage.final_weights)]), 3),
+        keyframes=footage.keyframes,
+        final_time_s=footage.final_time_s,
         warnings=scan.warnings + findings.warnings,
     )

@@ -13,12 +13,18 @@ from vnutri.language.phrases import Cue
 
 Role = Literal["ingredient", "garnish", "frying", "discarded"]
 FRYING_CUES: tuple[Cue, ...] = ("frying", "pan_frying", "fried_dish")
+_STAPLES = {"meat": "flesh", "fish": "flesh", "grain": "starch", "bread": "starch"}
 FRYING_NOTE = "frying fat: only what the food absorbs is counted"
 
 
 def is_seasoning(food: Food) -> bool:
     """Spices, herbs and water. Their amounts say nothing of how much is made."""
     return food.kind in ("spice", "herb") or food.family == "water"
+
+
+def staple_of(food: Food) -> str | None:
+    """A dish mostly has one meat or fish, and one starch."""
+    return _STAPLES.get(food.kind)
 
 
 def role_of(food: Food, cue: Cue, amount: Amount | None, *, is_typed: bool = False) -> Role:

@@ -7,7 +7,7 @@ from functools import reduce
 from operator import add
 
 from vnutri.estimation.findings import Edit
-from vnutri.estimation.itemised.roles import FRYING_CUES, Role, role_note, role_of
+from vnutri.estimation.itemised.roles import FRYING_CUES, Role, role_note, role_of, staple_of
 from vnutri.estimation.itemised.settings import SETTINGS
 from vnutri.estimation.result import Status
 from vnutri.foods.amount import Amount
@@ -168,6 +168,17 @@ def _row(name: str, group: list[Observation]) -> Row:
 
 def _with_status(row: Row) -> Row:
     return replace(row, status="discarded") if row.role == "discarded" else row
+
+
+def doubtful_shares(rows: Sequence[Row]) -> list[float]:
+    """How much of each row the unidentified energy holds. A doubtful meat beside a sure one is
+    mostly that one under another name, so it adds none."""
+    sure = {staple_of(row.food) for row in rows if not (row.was_in_doubt or row.is_added)}
+    return [
+        round(row.confidence, 3)
+        * (row.status == "doubtful" and staple_of(row.food) not in sure - {None})
+        for row in rows
+    ]
 
 
 def apply_edits(rows: Iterable[Row], edits: Mapping[str, Edit]) -> list[Row]:

@@ -41,6 +41,8 @@ class Settings:
     # The batch
     video_servings: float = 4
     """What an edited recipe video makes of a meal."""
+    vessel_weight: float = 0.5
+    """How far the look of the pan moves the batch from what a household usually makes."""
     list_weight: float = 0.6
     """How far a rich list of ingredients means more servings rather than richer ones."""
     batch_spread: float = 0.55

@@ -8,7 +8,7 @@ import numpy as np
 
 from vnutri.estimation.findings import Regression
 from vnutri.estimation.itemised.amounts import Masses
-from vnutri.estimation.itemised.rows import Row
+from vnutri.estimation.itemised.rows import Row, doubtful_shares
 from vnutri.estimation.result import UNIDENTIFIED
 from vnutri.foods.amount import Amount
 from vnutri.foods.nutrients import KCAL_PER_G, MAIN_NUTRIENTS, NUTRIENTS
@@ -67,16 +67,16 @@ def with_doubts_energy(rows: Sequence[Row], masses: Masses) -> tuple[list[Row], 
     amounts, follows = [masses.amounts[i] for i in kept], [masses.follows_batch[i] for i in kept]
     rows, masses = [rows[i] for i in kept], replace(masses, amounts=amounts, follows_batch=follows)
     doubts = [
-        (row, a) for row, a in zip(rows, masses.amounts, strict=True) if row.status == "doubtful"
+        each for each in zip(rows, doubtful_shares(rows), masses.amounts, strict=True) if each[1]
     ]
     if not (doubts and any(row.status == "counted" for row in rows)):
         return rows, masses
-    chances = np.array([round(row.confidence, 3) for row, _ in doubts])
-    grams = chances * [amount.grams for _, amount in doubts]
-    values = np.array([row.food.per_100g for row, _ in doubts], dtype=float)
+    chances = np.array([chance for _, chance, _ in doubts])
+    grams = chances * [amount.grams for *_, amount in doubts]
+    values = np.array([row.food.per_100g for row, *_ in doubts], dtype=float)
     per_100g = grams @ values / max(grams.sum(), 1e-9)
     kcal = grams * values[:, 0] + 1e-9
-    squares = kcal**2 * (np.exp([amount.spread**2 for _, amount in doubts]) / chances - 1)
+    squares = kcal**2 * (np.exp([amount.spread**2 for *_, amount in doubts]) / chances - 1)
     spread = float(np.sqrt(np.log1p(squares.sum() / kcal.sum() ** 2)))
     food = Food(
         UNIDENTIFIED,

@@ -1,5 +1,7 @@
 """A vision-language model of the user's choice: one on this computer, or one behind a server."""
 
+import contextlib
+import ipaddress
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Protocol
 
@@ -14,10 +16,6 @@ USUAL_TIMEOUT_S, _LONGEST_TIMEOUT_S = 300.0, 3600.0
 
 
 class Vlm(Protocol):
-    @property
-    def remote_host(self) -> str | None:
-        """Where the pictures go, if they leave this computer."""
-
     def ask(self, picture: "Image.Image", question: str) -> str: ...
 
 
@@ -49,11 +47,27 @@ class VlmChoice:
                 raise InputError("--vlm is a server, so name its model with --vlm-model")
         elif model:
             raise InputError("--vlm-model needs --vlm with a server's address, as http://HOST:PORT")
+        elif choice:
+            from vnutri.networks.vlm.local import label_of
+
+            label_of(choice.name)
         return choice
 
     @property
     def is_server(self) -> bool:
         return "://" in self.name
+
+    @property
+    def remote_host(self) -> str | None:
+        """Where the pictures go, if they leave this computer."""
+        if not self.is_server:
+            return None
+        from vnutri.networks.vlm.server import chat_address
+
+        host = chat_address(self.name).host
+        with contextlib.suppress(ValueError):
+            return None if ipaddress.ip_address(host).is_loopback else host
+        return None if host == "localhost" else host
 
     @property
     def label(self) -> str:

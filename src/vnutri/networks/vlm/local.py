@@ -32,8 +32,6 @@ def label_of(name: str) -> str:
 
 
 class LocalVlm:
-    remote_host = None
-
     def __init__(self, name: str, progress: Progress) -> None:
         self.name = name
         folder = Path(name) if Path(name).is_dir() else _fetch(name, progress)

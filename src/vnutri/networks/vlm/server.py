@@ -1,8 +1,6 @@
 """A model behind OpenAI's chat protocol, as Ollama, llama.cpp and LM Studio serve it."""
 
 import base64
-import contextlib
-import ipaddress
 import json
 import os
 import re
@@ -36,13 +34,6 @@ def chat_address(address: str) -> httpx2.URL:
 class ServedVlm:
     def __init__(self, address: str, model: str, timeout_s: float) -> None:
         self.url, self.model, self.timeout_s = chat_address(address), model, timeout_s
-
-    @property
-    def remote_host(self) -> str | None:
-        with contextlib.suppress(ValueError):
-            if ipaddress.ip_address(self.url.host).is_loopback:
-                return None
-        return None if self.url.host == "localhost" else self.url.host
 
     def ask(self, picture: "Image.Image", question: str) -> str:
         from vnutri.media.frame import to_jpeg

@@ -29,10 +29,7 @@ class LabelledCook:
     allowed: set[str]
     """With the foods that are or may be in the dish, but are not seen to be used."""
     footage: Footage
-
-    @property
-    def is_held_out(self) -> bool:
-        return self.name.split("-")[0] not in _READ[self.kind].split()
+    is_held_out: bool
 
 
 def labelled_cooks(bench: Bench) -> list[LabelledCook]:
@@ -44,6 +41,7 @@ def labelled_cooks(bench: Bench) -> list[LabelledCook]:
             scored_kinds(cook["handled"]),
             scored_kinds(cook["handled"] + cook["also"]),
             bench.footage(*choose_media(bench.data / "head-cooks" / f for f in cook["files"])[0]),
+            cook["name"].split("-")[0] not in _READ[cook["kind"]].split(),
         )
         for cook in bench.records("head-cooks/cooks.jsonl")
     ]

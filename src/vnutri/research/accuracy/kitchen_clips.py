@@ -5,6 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
+from vnutri.estimation.result import UNIDENTIFIED
 from vnutri.language.lexicon import default_lexicon
 from vnutri.research.accuracy.kinds import kind_of, scored_kinds
 from vnutri.research.accuracy.lists import hd_epic_dishes
@@ -80,7 +81,7 @@ def measure_dishes(bench: Bench) -> Iterator[Result]:
         estimates.append(
             bench.estimate(bench.footage(*(_path(bench, c) for c in row["clips"].split())))
         )
-        found = scored_kinds(food.name for food in estimates[-1].ingredients)
+        found = scored_kinds(f.name for f in estimates[-1].ingredients if f.id != UNIDENTIFIED)
         scores.append(f1(found, scored_kinds(item.name for item in dishes[places[-1]].items)))
     yield from absolute_errors("", estimates, truth[places], constant[places], "550")
     yield result("F1 of the ingredient list", scores)

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterator
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -13,45 +14,62 @@ from vnutri.language.lexicon import default_lexicon
 from vnutri.language.phrases import Phrase, parse_line
 from vnutri.media.paths import media_in
 from vnutri.pipeline import estimate_recipe
+from vnutri.research.accuracy.head_cooks import LabelledCook, list_scores
 from vnutri.research.accuracy.kinds import kind_of, scored_kinds
 from vnutri.research.accuracy.scoring import (
     Bench,
     Result,
+    odd,
+    reliability,
     result,
     values_of,
 )
-from vnutri.research.statistics import f1, median
+from vnutri.research.statistics import median
 from vnutri.sources import OPTIONAL
 
 _NEAR_S, _NEAR_SHARE, _MAIN_SHARE = 2, 0.15, 0.5
 _RUNS = {
-    "sight alone": ((), "0.55"),
+    "sight alone": ((), "0.70"),
     "sight and speech": (("speech",), ""),
     "sight and captions": (("caption",), ""),
     "all sources": (OPTIONAL, "0.80"),
 }
 
 
-def measure(bench: Bench) -> Iterator[Result]:
+def labelled_videos(bench: Bench) -> list[LabelledCook]:
+    """Sight's weights are fitted on those that are not held out."""
     folder = bench.data / "recipe-videos"
     if not folder.is_dir():
         raise InputError(f"{folder}: no such folder")
-    labels, runs = [], {name: list[Estimate]() for name in _RUNS}
-    for path in bench.each("Recipe videos", media_in(folder)):
-        labels.append(json.loads(read_text(path.with_suffix(".json"))))
-        footage = bench.footage(path)
+    paths, videos = media_in(folder), []
+    for path, is_held in zip(paths, odd(len(paths)), strict=True):
+        own, footage = _labels(path), bench.footage(path)
+        kinds = scored_kinds(item["name"] for item in own["ingredients"])
+        videos.append(
+            LabelledCook(path.stem, "edited", own["dish"], kinds, kinds, footage, is_held)
+        )
+    return videos
+
+
+def _labels(video: Path) -> dict[str, Any]:
+    return dict(json.loads(read_text(video.with_suffix(".json"))))
+
+
+def measure(bench: Bench) -> Iterator[Result]:
+    videos, runs = labelled_videos(bench), {name: list[Estimate]() for name in _RUNS}
+    labels, held = [_labels(v.footage.paths[0]) for v in videos], [v.is_held_out for v in videos]
+    for video in bench.each("Recipe videos", videos):
         for name, (sources, _) in _RUNS.items():
-            runs[name].append(bench.estimate(footage, sources=sources))
+            runs[name].append(bench.estimate(video.footage, sources=sources))
 
     for name, estimates in runs.items():
-        scores = [
-            f1(
-                scored_kinds(row.name for row in found.ingredients),
-                scored_kinds(i["name"] for i in own["ingredients"]),
-            )
-            for found, own in zip(estimates, labels, strict=True)
-        ]
-        yield result(f"F1 of the ingredient list, {name}", scores, target=_RUNS[name][1])
+        scores = [list_scores(*pair)[0] for pair in zip(estimates, videos, strict=True)]
+        measure = f"F1 of the ingredient list, {name}"
+        yield result(measure, scores, target=_RUNS[name][1], held_out=held)
+    yield from reliability(
+        (found, video.allowed, video.is_held_out)
+        for found, video in zip(runs["sight alone"], videos, strict=True)
+    )
     near = list(map(_final_is_near, runs["all sources"], labels))
     yield result("final frame within 2 s of the window", near, is_share=True, target="65%")
 

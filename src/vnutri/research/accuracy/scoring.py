@@ -19,6 +19,7 @@ from vnutri.estimation.result import UNIDENTIFIED, Estimate
 from vnutri.foods.nutrients import MAIN_NUTRIENTS
 from vnutri.foods.typical import Floats
 from vnutri.language.lexicon import default_lexicon
+from vnutri.networks.vlm import VlmChoice
 from vnutri.pipeline import run
 from vnutri.research.accuracy.kinds import kind_of
 from vnutri.research.markdown import markdown_table
@@ -78,6 +79,7 @@ class Bench:
     data: Path
     use_cache: bool
     progress: Progress
+    vlm: VlmChoice | None = None
     _opened: dict[tuple[Path, ...], Footage] = field(default_factory=dict)
 
     def table(self, name: str) -> list[dict[str, str]]:
@@ -97,7 +99,7 @@ class Bench:
     def estimate(
         self, footage: Footage, sources: Collection[str] = OPTIONAL, dish: str | None = None
     ) -> Estimate:
-        return run(Request(Case(default_lexicon(), footage, dish=dish), sources))
+        return run(Request(Case(default_lexicon(), footage, dish=dish, vlm=self.vlm), sources))
 
     def each(self, stage: str, items: Sequence[T]) -> Iterator[T]:
         for done, item in enumerate(items):

@@ -60,14 +60,17 @@ function fill(field, value, saved) {
   if (wasFocused) field.select?.();
 }
 
+// A food that is confirmed may at once be asked about again, for its amount.
+const keyOf = ({ id, yes_or_no }) => (yes_or_no ? `?${id}` : id);
+
 // Lines are kept from one answer to the next, so that the focus and the pictures stay.
 function showLines(list, items, make, update) {
   const old = new Map([...list.children].map((line) => [line.dataset.id, line]));
-  const ids = new Set(items.map((item) => item.id));
+  const ids = new Set(items.map(keyOf));
   for (const [id, line] of old) if (!ids.has(id)) line.remove();
   items.forEach((item, place) => {
-    const line = old.get(item.id) ?? make(item);
-    line.dataset.id = item.id;
+    const line = old.get(keyOf(item)) ?? make(item);
+    line.dataset.id = keyOf(item);
     if (list.children[place] !== line) list.insertBefore(line, list.children[place] ?? null);
     update(line, item);
   });
@@ -87,8 +90,9 @@ function show(answer, saved) {
   $("steps").replaceChildren(...dish.steps.map((step) => el("li", { title: step.at }, step.says)));
   showPortions();
   const wasAsking = $("questions").contains(document.activeElement);
+  const wasDoubt = document.activeElement.closest(".doubt");
   showLines($("questions"), dish.questions, questionLine, (line, { text }) => (line.firstChild.textContent = text));
-  if (wasAsking && !$("questions").contains(document.activeElement)) $("questions").querySelector("input")?.focus();
+  if (wasAsking && !$("questions").contains(document.activeElement)) $("questions").querySelector(wasDoubt ? ".doubt [aria-label]" : "input")?.focus();
   showLines($("rows"), dish.rows, rowLine, (line, row) => line.show(row, saved));
   showTimeline(dish);
 }
@@ -117,7 +121,8 @@ function showPortions() {
   $("portions").replaceChildren(...tiles, ...(others.length ? [more] : []));
 }
 
-function questionLine({ id }) {
+function questionLine({ id, yes_or_no }) {
+  if (yes_or_no) return doubtLine(id);
   const isWeight = id === "cooked_weight_g";
   const field = el("input", { id: `answer-${id}`, required: true, maxLength: 300, placeholder: isWeight ? "1200 g" : "2 tbsp, 150 g, 0" });
   field.onfocus = () => isWeight || jumpTo(id);
@@ -126,6 +131,13 @@ function questionLine({ id }) {
     change(isWeight ? { settings: { [id]: field.value } } : { row: id, amount: field.value }, field);
   };
   return el("form", { onsubmit }, el("label", { htmlFor: field.id }), field, el("button", {}, "Save"));
+}
+
+function doubtLine(id) {
+  const { name, time_s } = dish.rows.find((row) => row.id === id);
+  const answer = (text, status) => button({ ariaLabel: `${text}: ${name}`, onclick: () => change({ row: id, status }) }, text);
+  const question = button({ className: "name", onclick: () => jumpTo(id), disabled: time_s === null });
+  return el("form", { className: "doubt" }, question, answer("Yes", "counted"), answer("No", "removed"));
 }
 
 function jumpTo(id) {

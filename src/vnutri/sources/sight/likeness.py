@@ -9,7 +9,7 @@ from scipy.special import softmax
 
 from vnutri.foods.table import Food
 from vnutri.foods.typical import Floats, families
-from vnutri.selection.prompts import visible_foods
+from vnutri.selection.prompts import Vectors, visible_foods
 from vnutri.selection.scan import Scan
 from vnutri.sources.sight.frames import family_of_food, food_in_view, food_scores, steadied
 from vnutri.sources.sight.settings import SETTINGS
@@ -35,6 +35,7 @@ class Likeness:
 @dataclass(frozen=True)
 class Sightings:
     times_s: Floats
+    embeddings: Vectors
     scores: Floats
     """(moments, views, visible foods). The first view is of all the work, the rest of its parts."""
     view_weights: Floats
@@ -56,6 +57,7 @@ class Sightings:
         alike = (looks @ looks.T > SETTINGS.same_view_cosine) @ has_food + 1 - has_food
         return cls(
             scan.times_s[frames],
+            looks,
             np.concatenate(scores, axis=1).astype(np.float32),
             np.column_stack([np.ones(len(kept)), np.sqrt(moments.part_weights[kept])]),
             has_food / np.sqrt(alike.clip(1)),

@@ -4,30 +4,60 @@ from dataclasses import replace
 
 import numpy as np
 
+from vnutri.language.lexicon import Lexicon
+from vnutri.sources.by_eye import with_usual_amounts
 from vnutri.sources.contract import Case
 from vnutri.sources.evidence import Evidence, Observation
 from vnutri.sources.sight import SIGHT
+from vnutri.sources.sight.counting import with_count
 from vnutri.sources.sight.dish import name_dish
 from vnutri.sources.sight.likeness import Sightings
 from vnutri.sources.sight.listing import gather_clues
+from vnutri.sources.sight.process import cooking_probability, judge_vessel, shows_the_end
 from vnutri.sources.sight.settings import SETTINGS
+
+_NO_COOK = "Nothing seems to be cooked in this footage: any food is only looked at, or stands by."
+_PART_OF_A_COOK = (
+    "No finished dish is seen, so the footage may show only part of the cook. What went in at "
+    "another time is missing."
+)
 
 
 def observe(case: Case, earlier: Evidence) -> Evidence:
-    if (footage := case.footage) is None or not len(footage.scan.moments.frames):
+    if (footage := case.footage) is None:
         return Evidence()
-    pictured = name_dish(footage.scan, footage.final_weights)
-    prior = replace(earlier, pictured_dishes=pictured).dish_prior
-    sightings = Sightings.of(footage.scan)
-    clues = gather_clues(sightings, prior, {o.food: o.confidence for o in earlier.observations})
-    probabilities = clues.probabilities()
-    seen = [
-        Observation(
-            case.lexicon[clues.likeness.variety(family).name],
+    scan = footage.scan
+    is_a_cook = 1.0 if case.recipe or earlier.named_dish else cooking_probability(scan)
+    if not (len(scan.moments.frames) and is_a_cook):
+        return Evidence(warnings=() if earlier.observations or is_a_cook else (_NO_COOK,))
+    evidence = Evidence(pictured_dishes=name_dish(scan, footage.final_weights))
+    known = earlier.then(evidence)
+    seen = _see(Sightings.of(scan), known, case.lexicon, is_a_cook, may_count=scan.plate is None)
+    is_part = (seen or earlier.observations) and not (case.recipe or shows_the_end(scan))
+    evidence = replace(
+        evidence,
+        observations=tuple(sorted(seen, key=lambda each: each.time_s or 0.0)),
+        vessel=judge_vessel(scan),
+        warnings=(_PART_OF_A_COOK,) if is_part else (),
+    )
+    return with_usual_amounts(evidence, earlier)
+
+
+def _see(
+    sightings: Sightings, known: Evidence, lexicon: Lexicon, is_a_cook: float, *, may_count: bool
+) -> list[Observation]:
+    named = {seen.food: seen.confidence for seen in known.observations}
+    clues = gather_clues(sightings, known.dish_prior, named)
+    probabilities, observations = is_a_cook * clues.probabilities(), []
+    for family in np.flatnonzero(probabilities >= SETTINGS.least_probability).tolist():
+        shows_it = clues.likeness.by_moment[:, family]
+        seen = Observation(
+            lexicon[clues.likeness.variety(family).name],
             SIGHT.name,
             round(float(probabilities[family]), 3),
-            round(float(sightings.times_s[clues.likeness.by_moment[:, family].argmax()]), 3),
+            round(float(sightings.times_s[shows_it.argmax()]), 3),
         )
-        for family in np.flatnonzero(probabilities >= SETTINGS.least_probability).tolist()
-    ]
-    return Evidence(tuple(sorted(seen, key=lambda o: o.time_s or 0.0)), pictured_dishes=pictured)
+        observations.append(
+            with_count(seen, sightings.embeddings, shows_it, lexicon) if may_count else seen
+        )
+    return observations

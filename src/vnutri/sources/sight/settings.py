@@ -42,22 +42,44 @@ class Settings:
     for any blur, so it must also look like itself."""
     least_probability: float = 0.15
     """A less likely food is not reported."""
+    even_activity: float = 0.5
+    """A wide view is as likely a cook as not at these log odds of work against chores, ..."""
+    most_work_frames: float = 30
+    """... in its best tenth, or in so many frames."""
+    chores_share: float = 0.5
+    """Footage with more cleaning and browsing than this ..."""
+    activity_among_chores: float = 3.3
+    """... is no cook below these log odds."""
+    ending_from: float = 0.7
+    """A cook is whole if from this share of it on ..."""
+    least_served: float = 0.35
+    """... a frame looks served with this probability."""
+    least_vessel: float = 0.3
+    """The share of the second half that must show a pan, pot or tray for it to size the batch."""
+    surely_whole: float = 0.8
+    """A food is counted in views where it is this surely whole, ..."""
+    plainly_shown: float = 0.25
+    """... and has this likeness."""
+    least_count: float = 4
+    """A lower count is not used."""
+    count_spread: float = 0.3
+    """Of the weight that a count gives."""
 
 
 @dataclass
 class Weights:
     """From the clues to the log odds that a food is in the dish. scripts/fit_sight.py fits them."""
 
-    bias: float = 2.2
-    likeness: float = 0.32
+    bias: float = 3.26
+    likeness: float = 0.60
     """The log of its probability in its best moments, given the dish."""
-    plain_likeness: float = 0.64
+    plain_likeness: float = 0.52
     """The same, with next to no regard for what is usual."""
-    dish: float = 0.12
+    dish: float = 0.49
     """The log odds that such a dish holds it."""
-    company: float = 1.44
+    company: float = 0.87
     """Its mean affinity with the other foods."""
-    mixture: float = -2.1
+    mixture: float = -2.75
     """Whether it is a food that mixtures of others look like."""
 
 
