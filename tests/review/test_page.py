@@ -9,9 +9,12 @@ import pytest
 from playwright.sync_api import expect
 
 from vnutri import estimate_recipe
+from vnutri.estimation.findings import Findings
+from vnutri.estimation.itemised.itemise import itemise
 from vnutri.media.cook import Cook
 from vnutri.records.results import save_result
 from vnutri.review.browser import opening_browser
+from vnutri.sources.evidence import Observation
 
 
 @pytest.fixture(scope="module")
@@ -216,3 +219,18 @@ def test_the_cooked_weight_is_asked_for_and_sizes_the_dish(page, address, folder
     enter(page.get_by_label("What does the whole cooked dish weigh?"), "3 kg")
     expect(page.locator("[name=cooked_weight_g]")).to_have_value("3000")
     expect(page.locator("#warnings")).to_contain_text("sized by the cooked weight of 3,000 g")
+
+
+def test_a_doubtful_food_is_answered_with_one_tap(page, address, folder, lexicon):
+    chances = {"pasta": 0.9, "cheddar": 0.45, "cream": 0.4}
+    seen = tuple(Observation(lexicon[name], "sight", p) for name, p in chances.items())
+    save_result(itemise(Findings("home", seen, title="in doubt")), folder / "doubt.json")
+    page.goto(address)
+    page.get_by_text("in doubt").click()
+    expect(page.get_by_label("Amount of unidentified")).to_be_visible()
+    page.get_by_label("Yes: cheddar").click()
+    expect(page.get_by_label("How much cheddar?")).to_be_visible()
+    expect(page.get_by_label("Yes: cream")).to_be_focused()
+    page.get_by_label("No: cream").click()
+    expect(page.get_by_label("Amount of unidentified")).to_have_count(0)
+    expect(page.locator("#rows li:not(.out) .name")).to_have_text(["pasta", "cheddar"])

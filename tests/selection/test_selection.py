@@ -6,8 +6,10 @@ from hypothesis import strategies as st
 from vnutri.estimation.features import Features
 from vnutri.selection.cooks import find_cooks, is_one_cook
 from vnutri.selection.keyframes import WindowScores, choose_keyframes
-from vnutri.selection.scan import Scan
+from vnutri.selection.scan import Moments, Scan
 from vnutri.selection.strategies import sample_frames
+
+NO_MOMENTS = Moments(*[np.zeros(0, int)] * 4)
 
 
 def test_keyframes_are_the_best_windows_without_near_duplicates():
@@ -46,7 +48,7 @@ def test_cooks_are_parted_by_long_breaks_and_not_bridged_by_stray_frames():
     for start_s, end_s in ((600, 900), (1500, 1700), (2700, 2704), (3700, 4000)):
         has_food[(times_s >= start_s) & (times_s <= end_s)] = 1
     blank = np.zeros((len(times_s), 1))
-    scan = Scan(times_s, blank, blank, times_s, times_s < 0, True, 0, 7200)
+    scan = Scan(times_s, blank, blank, times_s, times_s < 0, True, 0, 7200, NO_MOMENTS)
     assert find_cooks(scan, has_food) == [(580, 1720), (3680, 4020)]
     assert find_cooks(scan, 0 * has_food) == []
 
@@ -56,7 +58,9 @@ def test_cooks_are_found_in_stills_however_far_apart(step_s):
     times_s = np.arange(0.0, 16 * 3600, step_s)
     has_food = ((times_s % 30_000 >= 3600) & (times_s % 30_000 <= 4800)) | (times_s == 6000)
     blank = np.zeros((len(times_s), 1))
-    scan = Scan(times_s, blank, blank, times_s, times_s < 0, True, 0, 16 * 3600, is_stills=True)
+    scan = Scan(
+        times_s, blank, blank, times_s, times_s < 0, True, 0, 16 * 3600, NO_MOMENTS, is_stills=True
+    )
     cooks, margin_s = find_cooks(scan, has_food), max(20, 2 * step_s + 1)
     assert cooks == [(at_s + 3600 - margin_s, at_s + 4800 + margin_s) for at_s in (0, 30_000)]
     assert is_one_cook(scan.between(3000, 5400), cooks[:1]) and not is_one_cook(scan, cooks[:1])
@@ -69,3 +73,10 @@ def test_frames_are_ranked_by_their_windows_own_scores():
     scores = features.scored([windows, windows])
     assert sample_frames("pred-1", scores.addition).tolist() == [1] == [scores.final_dish.argmax()]
     assert sorted(scores.addition[sample_frames("pred-20", scores.addition)]) == sorted(windows[1])
+
+
+def test_a_stretch_keeps_its_own_close_looks():
+    times_s, frames = np.arange(10.0), np.array([1, 4, 5, 9])
+    moments = Moments(frames, *[times_s[frames]] * 3)
+    scan = Scan(times_s, times_s, times_s, times_s, times_s < 0, True, 0, 10, moments).between(3, 8)
+    assert scan.times_s[scan.moments.frames].tolist() == scan.moments.parts.tolist() == [4, 5]

@@ -16,7 +16,7 @@ from vnutri.common.provenance import FileId
 from vnutri.estimation.contract import Request
 from vnutri.language.lexicon import Lexicon
 from vnutri.media.paths import is_photo_name, subtitle_file
-from vnutri.networks.vlm import VlmChoice
+from vnutri.networks.vlm import MODEL_KEY, VlmChoice
 from vnutri.pipeline import other_files, run
 from vnutri.records.pictures import Pictures, footage_id, sources_in, sources_of, take_pictures
 from vnutri.records.results import Record
@@ -165,7 +165,7 @@ class Analyses:
         made = record.estimate().provenance
         if dish and dish != (made and made.dish):
             return False
-        if self._vlm and self._vlm.label != (made and made.models.get("vlm")):
+        if self._vlm and self._vlm.label != (made and made.models.get(MODEL_KEY)):
             return False
         if made is None:
             return not others and set(self._sources) == set(OPTIONAL)
@@ -194,7 +194,7 @@ class Analyses:
             lacking.append("a trained model")
         elif not made and any(source_named(o.source).is_complete for o in findings.observations):
             lacking.append("a recipe")
-        if made and "vlm" in made.models and not self._vlm:
+        if made and MODEL_KEY in made.models and not self._vlm:
             lacking.append("a vision-language model")
         if lacking:
             raise InputError(

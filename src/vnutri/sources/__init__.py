@@ -4,7 +4,7 @@ from collections.abc import Collection
 from typing import TYPE_CHECKING
 
 from vnutri.common.errors import InputError
-from vnutri.sources.captions import CAPTIONS
+from vnutri.sources.captions import CAPTIONS, LABEL
 from vnutri.sources.contract import Case, Source
 from vnutri.sources.name import NAME
 from vnutri.sources.recipe import RECIPE
@@ -21,7 +21,7 @@ SOURCES = (NAME, RECIPE, SPEECH, CAPTIONS, VLM, SIGHT, SCALE)
 USER = Source("user", 0, True, "confirmed", "entered by you")
 """Corrections. They come afterwards, so this one is never asked."""
 OPTIONAL = tuple(source.name for source in SOURCES if source.is_optional)
-_BY_NAME = {source.name: source for source in (USER, *SOURCES)}
+_BY_NAME = {source.name: source for source in (USER, LABEL, *SOURCES)}
 
 
 def source_named(name: str) -> Source:

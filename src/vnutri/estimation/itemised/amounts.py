@@ -6,10 +6,12 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from vnutri.estimation.findings import Findings, Setting
+from vnutri.estimation.findings import Findings
+from vnutri.estimation.itemised.household import Household
 from vnutri.estimation.itemised.roles import is_seasoning
 from vnutri.estimation.itemised.rows import Row, doubtful_shares
 from vnutri.estimation.itemised.settings import SETTINGS
+from vnutri.estimation.itemised.unseen import ANY_FOOD, missed_share
 from vnutri.estimation.itemised.weight import fit_to_weight
 from vnutri.estimation.result import UNIDENTIFIED
 from vnutri.foods.amount import Amount
@@ -31,6 +33,8 @@ class Masses:
     """The typical amounts are held to the cooked weight, so more of one means less of another."""
     notes: tuple[str, ...] = ()
     """What sized the typical amounts."""
+    missed_g: float = 0.0
+    """Of food that the footage must have held, and no row lists."""
 
 
 def believe_masses(
@@ -55,10 +59,9 @@ def believe_masses(
     listed_kcal = float(usual_g @ [row.food.kcal_per_g for row in rows])
     is_heated = dish @ [COURSES[each.course].is_heated for each in dishes()] > 0.5
     vessel = findings.vessel if is_heated and not (is_whole or sized_for) else None
-    expected = _expected_log_batch(listed_kcal, dish, setting, sized_for)
-    if vessel:
-        by_vessel = _expected_log_batch(listed_kcal, dish, setting, vessel.servings)
-        expected += SETTINGS.vessel_weight * (by_vessel - expected)
+    household = Household(setting, sized_for, vessel)
+    expected = household.log_batch(listed_kcal, dish)
+    shortfall_kcal = max(household.usual_kcal(dish) / math.exp(expected) - listed_kcal, 0.0)
 
     # The amount of each main ingredient is a noisy reading of the size of the batch.
     spread = SETTINGS.batch_spread_given_servings if sized_for else SETTINGS.batch_spread
@@ -85,7 +88,8 @@ def believe_masses(
     sized_by += [f"how full the {vessel.name} looks"] if vessel else []
     if abs(surprise / precision) > math.log(_WORTH_SAYING):
         sized_by.append(f"the amount of {', '.join(mains)}")
-    masses = Masses(amounts, [not row.stated for row in rows], precision**-0.5)
+    missed_g = batch * shortfall_kcal * missed_share(rows, findings, dish) / ANY_FOOD.kcal_per_g
+    masses = Masses(amounts, [not row.stated for row in rows], precision**-0.5, missed_g=missed_g)
     if cooked_weight_g:
         masses = _held_to_weight(rows, masses, dish, cooked_weight_g)
         sized_by.append(f"the cooked weight of {cooked_weight_g:,g} g")
@@ -110,21 +114,6 @@ def _as_garnish(row: Row, grams: float) -> float:
     return min(grams * SETTINGS.garnish_share, SETTINGS.garnish_most_g)
 
 
-def _expected_log_batch(
-    listed_kcal: float, dish: Floats, setting: Setting, servings: float | None
-) -> float:
-    """The size of this batch against a published one, before any amount is known."""
-    courses, weight = [COURSES[each.course] for each in dishes()], SETTINGS.list_weight
-    published_kcal = max(listed_kcal, 1.0) ** weight * typical().dish_kcal ** (1 - weight)
-    published = (published_kcal / [course.serving_kcal for course in courses]).clip(1)
-    if servings:
-        return float(dish @ np.log(servings / published))
-    made = np.array([course.home_servings or math.inf for course in courses])
-    if setting == "edited":
-        made = np.where(made > 2, made.clip(SETTINGS.video_servings), made)
-    return float(dish @ np.log((made / published).clip(max=1)))
-
-
 def _held_to_weight(rows: Sequence[Row], masses: Masses, dish: Floats, weight_g: float) -> Masses:
     keeps_water = dish @ [COURSES[each.course].keeps_water for each in dishes()] > 0.5
     is_in = [
@@ -141,9 +130,9 @@ def _held_to_weight(rows: Sequence[Row], masses: Masses, dish: Floats, weight_g:
     open_g = grams * masses.follows_batch
     own_spread = np.linalg.norm(open_g * [a.spread for a in masses.amounts]) / (open_g.sum() or 1)
     factor, spread, fitted_g = fit_to_weight(
-        [row.food for row in rows],
-        grams,
-        masses.follows_batch,
+        [*(row.food for row in rows), ANY_FOOD],
+        np.append(grams, masses.missed_g),
+        [*masses.follows_batch, True],
         dish,
         math.hypot(masses.batch_spread, own_spread),
         weight_g,
@@ -156,9 +145,8 @@ def _held_to_weight(rows: Sequence[Row], masses: Masses, dish: Floats, weight_g:
     pairs = zip(masses.amounts, masses.follows_batch, strict=True)
     amounts = [amount.times(factor) if follows else amount for amount, follows in pairs]
     is_weighed = open_g.sum() * factor > grams.sum() - open_g.sum()
-    return Masses(
-        amounts, masses.follows_batch, min(spread, masses.batch_spread), is_weighed, notes
-    )
+    spread, missed_g = min(spread, masses.batch_spread), masses.missed_g * factor
+    return Masses(amounts, masses.follows_batch, spread, is_weighed, notes, missed_g)
 
 
 def _with_absorbed_fat(rows: Sequence[Row], amounts: list[Amount]) -> list[Amount]:

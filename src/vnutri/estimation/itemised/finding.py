@@ -5,6 +5,7 @@ from dataclasses import replace
 from vnutri.estimation.contract import Request
 from vnutri.estimation.findings import Findings
 from vnutri.networks.hub import REVISIONS
+from vnutri.networks.vlm import MODEL_KEY
 from vnutri.selection.footage import Footage
 from vnutri.sources import chosen, gather
 from vnutri.sources.evidence import Evidence
@@ -18,7 +19,7 @@ def suits(request: Request) -> bool:
 
 def models(request: Request) -> dict[str, str]:
     sources = chosen(request.sources) if request.case.footage else ()
-    named = {"vlm": request.case.vlm.label} if sources and request.case.vlm else {}
+    named = {MODEL_KEY: request.case.vlm.label} if sources and request.case.vlm else {}
     return {name: REVISIONS[name] for source in sources for name in source.models} | named
 
 

@@ -8,8 +8,8 @@ from vnutri.estimation.itemised.rows import Row, reconcile
 from vnutri.estimation.itemised.unidentified import (
     remainder,
     sharing_out,
-    with_doubts_energy,
     with_row,
+    with_unnamed_energy,
 )
 from vnutri.estimation.itemised.unseen import drop_unlikely, with_few_doubts, with_inferred
 from vnutri.estimation.result import Estimate
@@ -28,7 +28,7 @@ def itemise(findings: Findings) -> Estimate:
         if left := remainder(findings.regression, rows, [a.grams for a in masses.amounts]):
             rows, masses = [*rows, left[0]], with_row(masses, left[1])
     elif not findings.regression:
-        rows, masses = with_doubts_energy(rows, masses)
+        rows, masses = with_unnamed_energy(rows, masses)
     return assemble(rows, masses, _name(findings.dish_chances, dish), findings, Corrections())
 
 

@@ -13,12 +13,14 @@ from vnutri.estimation.itemised.amounts import Masses
 from vnutri.estimation.itemised.roles import is_seasoning
 from vnutri.estimation.itemised.rows import Row
 from vnutri.estimation.itemised.settings import SETTINGS
+from vnutri.estimation.itemised.unidentified import MISSED_NOTE
 from vnutri.estimation.result import COOKED_WEIGHT, UNIDENTIFIED, Nutrition, Question, Range
 from vnutri.foods.amount import MAX_INGREDIENT_G, Amount
 from vnutri.foods.nutrients import NUTRIENTS
 from vnutri.foods.table import default_table
 from vnutri.foods.typical import Floats
 from vnutri.language.weights import weigh_unknown
+from vnutri.sources import USER
 
 _DRAWS = 2000
 _Z_80 = 1.2816
@@ -65,10 +67,18 @@ def doubt_questions(rows: Sequence[Row], masses: Masses, variance: float) -> tup
         for row, amount in zip(rows, masses.amounts, strict=True)
         if row.status == "doubtful"
     }
+    missed = {
+        row: (masses.missed_g * row.food.kcal_per_g) ** 2
+        for row in rows
+        if MISSED_NOTE in row.notes and USER.name not in row.evidence
+    }
     variance = max(variance, sum(open_kcal.values()), 1.0)
     return tuple(
         Question(row.id, f"Any {row.food.name}?", round(own / variance, 3), yes_or_no=True)
         for row, own in sorted(open_kcal.items(), key=lambda item: -item[1])
+    ) + tuple(
+        Question(row.id, "Is any food still missing?", round(min(own / variance, 1), 3), True)
+        for row, own in missed.items()
     )
 
 

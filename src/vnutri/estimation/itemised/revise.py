@@ -16,7 +16,7 @@ from vnutri.estimation.itemised.itemise import observed_rows
 from vnutri.estimation.itemised.ranges import spread_of
 from vnutri.estimation.itemised.roles import FRYING_NOTE
 from vnutri.estimation.itemised.rows import Row, apply_edits
-from vnutri.estimation.itemised.unidentified import remainder, with_doubts_energy
+from vnutri.estimation.itemised.unidentified import missed_in, remainder, with_unnamed_energy
 from vnutri.estimation.result import TYPICAL, UNIDENTIFIED, Estimate, Ingredient
 from vnutri.foods.amount import Amount
 from vnutri.foods.nutrients import NUTRIENTS
@@ -71,7 +71,9 @@ def revise(
     ]
     masses = replace(masses, amounts=amounts)
     if not findings.regression:
-        rows, masses = with_doubts_energy(rows, masses)
+        factor = masses.missed_g / was.missed_g if min(was.missed_g, masses.missed_g) else 1.0
+        masses = replace(masses, missed_g=missed_in(before, grams) * factor)
+        rows, masses = with_unnamed_energy(rows, masses)
     if kcal is not None:
         masses = _scaled_to(kcal, rows, masses)
     revised = assemble(rows, masses, name, findings, corrections)

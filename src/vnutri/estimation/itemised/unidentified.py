@@ -1,5 +1,5 @@
 """The row for energy that has no name: what the named rows leave of a model's totals, or what
-the doubtful foods hold between them."""
+the doubtful foods and those that were missed hold between them."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -9,6 +9,7 @@ import numpy as np
 from vnutri.estimation.findings import Regression
 from vnutri.estimation.itemised.amounts import Masses
 from vnutri.estimation.itemised.rows import Row, doubtful_shares
+from vnutri.estimation.itemised.unseen import ANY_FOOD
 from vnutri.estimation.result import UNIDENTIFIED
 from vnutri.foods.amount import Amount
 from vnutri.foods.nutrients import KCAL_PER_G, MAIN_NUTRIENTS, NUTRIENTS
@@ -17,6 +18,8 @@ from vnutri.foods.typical import Floats
 
 _MOST_STRETCH = 2.0  # Past this, the energy is in foods that were not recognised.
 _USUAL_KCAL_PER_G, _SPREAD = 1.5, 0.5
+MISSED_NOTE = "some food seems not to have been recognised; remove this once the list is whole"
+_MISSED_SPREAD, _LEAST_MISSED_G = 0.9, 20
 _LEAST_LEFT = 0.005
 
 
@@ -58,36 +61,44 @@ def remainder(
     return Row(UNIDENTIFIED, food, 1.0), Amount(float(weight_g), _SPREAD)
 
 
-def with_doubts_energy(rows: Sequence[Row], masses: Masses) -> tuple[list[Row], Masses]:
-    """Each doubtful food is probably not there, but some of them are. The row is made anew as they
-    are answered, unless the user has changed it, or no food is sure enough for a total."""
-    if any(row.id == UNIDENTIFIED and row.changes for row in rows):
+def with_unnamed_energy(rows: Sequence[Row], masses: Masses) -> tuple[list[Row], Masses]:
+    """Each doubtful food is probably not there, but some of them are, and so is what was missed.
+    The row is made anew as doubts are answered, unless the user has changed it."""
+    if any(row.id == UNIDENTIFIED and row.evidence for row in rows):
         return list(rows), masses
     kept = [i for i, row in enumerate(rows) if row.id != UNIDENTIFIED]
     amounts, follows = [masses.amounts[i] for i in kept], [masses.follows_batch[i] for i in kept]
     rows, masses = [rows[i] for i in kept], replace(masses, amounts=amounts, follows_batch=follows)
-    doubts = [
-        each for each in zip(rows, doubtful_shares(rows), masses.amounts, strict=True) if each[1]
-    ]
-    if not (doubts and any(row.status == "counted" for row in rows)):
+    foods, amounts = (
+        [*(r.food for r in rows), ANY_FOOD],
+        [*amounts, Amount(masses.missed_g, _MISSED_SPREAD)],
+    )
+    chances = np.array([*doubtful_shares(rows), masses.missed_g >= _LEAST_MISSED_G])
+    held = np.flatnonzero(chances)
+    if not (len(held) and any(row.status == "counted" for row in rows)):
         return rows, masses
-    chances = np.array([chance for _, chance, _ in doubts])
-    grams = chances * [amount.grams for *_, amount in doubts]
-    values = np.array([row.food.per_100g for row, *_ in doubts], dtype=float)
+    grams = chances[held] * [amounts[i].grams for i in held]
+    values = np.array([foods[i].per_100g for i in held], dtype=float)
     per_100g = grams @ values / max(grams.sum(), 1e-9)
     kcal = grams * values[:, 0] + 1e-9
-    squares = kcal**2 * (np.exp([amount.spread**2 for *_, amount in doubts]) / chances - 1)
+    squares = kcal**2 * (np.exp([amounts[i].spread ** 2 for i in held]) / chances[held] - 1)
     spread = float(np.sqrt(np.log1p(squares.sum() / kcal.sum() ** 2)))
     food = Food(
         UNIDENTIFIED,
         "other",
         UNIDENTIFIED,
-        "doubtful foods",
-        "What the doubtful foods hold, each by its chance of being there",
+        "no table",
+        "The doubtful foods, each by its chance, and what the rows fall short of a usual dish",
         tuple(None if np.isnan(value) else float(value) for value in per_100g),
     )
-    amount = Amount(float(grams.sum()), spread)
-    return [*rows, Row(UNIDENTIFIED, food, 1.0)], with_row(masses, amount)
+    row = Row(UNIDENTIFIED, food, 1.0, notes=(MISSED_NOTE,) if chances[-1] else ())
+    return [*rows, row], with_row(masses, Amount(float(grams.sum()), spread))
+
+
+def missed_in(rows: Sequence[Row], grams: Sequence[float]) -> float:
+    """The weight in a shown unidentified row that is not of its doubtful foods."""
+    own_g = sum(g for row, g in zip(rows, grams, strict=True) if MISSED_NOTE in row.notes)
+    return max(own_g - float(np.dot(doubtful_shares(rows), grams)), 0.0)
 
 
 def with_row(masses: Masses, amount: Amount) -> Masses:

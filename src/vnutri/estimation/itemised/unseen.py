@@ -8,6 +8,8 @@ from vnutri.estimation.findings import Findings
 from vnutri.estimation.itemised.roles import is_seasoning
 from vnutri.estimation.itemised.rows import Row
 from vnutri.estimation.itemised.settings import SETTINGS
+from vnutri.foods.nutrients import NUTRIENTS
+from vnutri.foods.table import Food
 from vnutri.foods.typical import Floats, families, typical
 
 _LOOK_ALIKE_KINDS = {"meat", "fish", "sauce", "grain", "oil"}
@@ -15,6 +17,8 @@ _MADE_FROM = {
     **dict.fromkeys(("batter", "pizza dough", "pastry"), ("flour",)),
     **dict.fromkeys(("sponge cake", "cookie"), ("flour", "egg")),
 }
+ANY_FOOD = Food("", "other", "", "", "", (150, 5.6, 5.8, 18.8, *[None] * (len(NUTRIENTS) - 4)))
+"""A mixed dish, with 15% of its energy from protein, 35% from fat and 50% from carbohydrate."""
 _MOST_DOUBTS = 5
 _HIDDEN_KINDS = ("oil", "spice", "powder", "liquid", "herb")
 _LEAST_FLOUR_G = 100  # Less is for dusting, or for a sauce.
@@ -102,6 +106,16 @@ def with_inferred(rows: Sequence[Row], probabilities: Floats, findings: Findings
 def unseen_share(rows: Sequence[Row], findings: Findings) -> float:
     """The energy expected in foods that no row lists, as a share of the rows' own."""
     return SETTINGS.missed_share * _unsaid_odds(rows) * _is_open_ended(rows, findings)
+
+
+def missed_share(rows: Sequence[Row], findings: Findings, dish: Floats) -> float:
+    """How much of what the rows fall short of a usual dish is taken to be missed. Where sight
+    cannot even tell the dish, it has mostly missed the main food."""
+    found = [row for row in rows if row.evidence and not (row.is_added or row.was_in_doubt)]
+    is_open = findings.setting == "home" and _is_open_ended(found, findings)
+    if not is_open or findings.final_time_s is None or any(row.is_named for row in found):
+        return 0.0
+    return float(1 - dish.max())
 
 
 def _states_all(rows: Sequence[Row]) -> bool:

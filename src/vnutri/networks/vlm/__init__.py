@@ -12,6 +12,8 @@ if TYPE_CHECKING:
 
     from vnutri.common.progress import Progress
 
+MODEL_KEY = "vlm"
+"""What it stands under among a result's models."""
 USUAL_TIMEOUT_S, _LONGEST_TIMEOUT_S = 300.0, 3600.0
 
 

@@ -16,7 +16,8 @@ if TYPE_CHECKING:
 
 KEY_VARIABLE = "VNUTRI_VLM_KEY"
 _CONNECT_S, _MOST_REPLY_BYTES, _QUOTED_CHARS = 10.0, 1_000_000, 200
-_MOST_TOKENS = 2000  # A model that thinks first needs far more than its answer does.
+# A small model may repeat itself until it is stopped. One that thinks first needs far more.
+_USUAL_TOKENS, _THINKING_TOKENS = 120, 4000
 
 
 def chat_address(address: str) -> httpx2.URL:
@@ -43,22 +44,28 @@ class ServedVlm:
             {"type": "image_url", "image_url": {"url": image}},
             {"type": "text", "text": question},
         ]
+        return self._answer(content, _USUAL_TOKENS) or self._answer(content, _THINKING_TOKENS)
+
+    def _answer(self, content: object, most_tokens: int) -> str:
         status, body = self._post(
             {
                 "model": self.model,
                 "messages": [{"role": "user", "content": content}],
                 "temperature": 0,
-                "max_tokens": _MOST_TOKENS,
+                "max_tokens": most_tokens,
             }
         )
         if status != httpx2.codes.OK:
             hint = f"; put its key in {KEY_VARIABLE}" * (status in (401, 403))
             raise self._failed(f"it answered with status {status}: {_quoted(body)}{hint}")
         try:
-            answer = json.loads(body)["choices"][0]["message"]["content"]
+            choice = json.loads(body)["choices"][0]
+            answer = choice["message"].get("content")
+            if answer is None and choice.get("finish_reason") == "length":
+                return ""
             if isinstance(answer, list):
                 answer = "\n".join(part.get("text", "") for part in answer)
-            return re.sub(r"(?s)<think>.*?(</think>|$)", "", answer)
+            return re.sub(r"(?s)<think>.*?(</think>|$)", "", answer).strip()
         except (ValueError, LookupError, TypeError, AttributeError, RecursionError) as error:
             raise self._failed(f"its reply holds no chat answer: {_quoted(body)}") from error
 

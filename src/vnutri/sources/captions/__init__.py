@@ -13,3 +13,7 @@ CAPTIONS = Source(
     is_the_cooks_word=True,
     is_deliberate=True,
 )
+LABEL = Source(
+    "label", rank=8, can_measure=False, evidence_words="read on a packet", is_a_likeness=True
+)
+"""Text that is part of the kitchen. It is found along with the captions, so it is never asked."""

@@ -16,6 +16,7 @@ from vnutri.language.measures import find_measures, tidy, units
 from vnutri.language.talk import TimedText
 from vnutri.language.words import word_set, words
 from vnutri.sources.captions import CAPTIONS
+from vnutri.sources.captions.labels import apart_from_labels
 from vnutri.sources.captions.settings import SETTINGS
 from vnutri.sources.contract import Case
 from vnutri.sources.evidence import Evidence
@@ -48,7 +49,7 @@ def observe(case: Case, _: Evidence) -> Evidence:
         return read_screens(cook, footage.scan, footage.progress)
 
     text = caption_text(footage.timed_stage("text", work_out), case.lexicon, footage.scan.is_stills)
-    return evidence_in(text, CAPTIONS, case.lexicon)
+    return apart_from_labels(evidence_in(text, CAPTIONS, case.lexicon), footage.scan)
 
 
 def caption_text(

@@ -13,6 +13,10 @@ class Settings:
     """A longer pause between lines ends a sentence."""
     runs_on_s: float = 1.5
     """A bare weight belongs to a name that follows within this time."""
+    captioned_foods: float = 5
+    """A wide view has captions if its text names so many foods, or gives two amounts. ..."""
+    label_probability: float = 0.35
+    """... Otherwise it is on packets, whose food is in the dish with this probability."""
 
 
 @dataclass

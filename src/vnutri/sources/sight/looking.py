@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from vnutri.language.lexicon import Lexicon
+from vnutri.sources import source_named
 from vnutri.sources.by_eye import with_usual_amounts
 from vnutri.sources.contract import Case
 from vnutri.sources.evidence import Evidence, Observation
@@ -29,7 +30,8 @@ def observe(case: Case, earlier: Evidence) -> Evidence:
     scan = footage.scan
     is_a_cook = 1.0 if case.recipe or earlier.named_dish else cooking_probability(scan)
     if not (len(scan.moments.frames) and is_a_cook):
-        return Evidence(warnings=() if earlier.observations or is_a_cook else (_NO_COOK,))
+        is_told = any(not source_named(o.source).is_a_likeness for o in earlier.observations)
+        return Evidence(warnings=() if is_told or is_a_cook else (_NO_COOK,))
     evidence = Evidence(pictured_dishes=name_dish(scan, footage.final_weights))
     known = earlier.then(evidence)
     seen = _see(Sightings.of(scan), known, case.lexicon, is_a_cook, may_count=scan.plate is None)

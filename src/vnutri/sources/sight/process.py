@@ -9,7 +9,7 @@ from vnutri.sources.evidence import Vessel
 from vnutri.sources.sight.frames import closest_views
 from vnutri.sources.sight.settings import SETTINGS
 
-_WORK, _CHORES = ("add", "cook", "prepare"), ("clean", "browse", "elsewhere")
+_WORK, _CHORES = ("add", "cook", "prepare"), ("clean", "browse")
 # Round figures for the servings that each holds. None is fitted to data.
 _VESSELS = {
     "vessel_small": Vessel("pan", 1.5),
