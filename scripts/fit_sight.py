@@ -28,7 +28,7 @@ from vnutri.sources.sight.settings import WEIGHTS
 LEAST_LIKENESS = 0.02
 # Labels list foods that "may be" in a dish. One that is not seen to be used is half an example.
 MAYBE_WEIGHT = 0.5
-RIDGE = 0.1
+RIDGE = 0.03
 
 
 def examples(cook: LabelledCook) -> np.ndarray:

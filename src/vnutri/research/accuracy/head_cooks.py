@@ -68,14 +68,16 @@ def measure(bench: Bench) -> Iterator[Result]:
     yield result("F1 of the list", scores[:, 0], target="0.75", held_out=held)
     for kind in _READ:
         yield result(f"F1, {kind}", scores[kinds == kind, 0], held_out=held[kinds == kind])
-    for measure, column, target in (
-        ("recall of the handled foods", 1, ""),
-        ("precision", 2, ""),
-        ("named energy from foods that are not in the dish", 3, "15%"),
-        ("energy that is unidentified", 4, ""),
+    no_total = np.array([found[cook.name].total is None for cook in cooks])
+    for measure, column, target, among in (
+        ("recall of the handled foods", 1, "", slice(None)),
+        ("precision", 2, "", slice(None)),
+        ("named energy from foods that are not in the dish", 3, "15%", ~no_total),
+        ("energy that is unidentified", 4, "", ~no_total),
     ):
-        yield result(measure, scores[:, column], is_share=True, target=target, held_out=held)
-    no_total = [found[cook.name].total is None for cook in cooks]
+        yield result(
+            measure, scores[among, column], is_share=True, target=target, held_out=held[among]
+        )
     yield result("cooks given no total", no_total, is_share=True, held_out=held)
     idle = [cook for cook in everything if not cook.handled]
     yield result(

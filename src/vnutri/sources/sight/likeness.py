@@ -42,6 +42,8 @@ class Sightings:
     weights: Floats
     """For each moment, whether it shows food, less if many others look just like it."""
 
+    is_wide: bool
+
     @classmethod
     def of(cls, scan: Scan) -> "Sightings":
         moments = scan.moments
@@ -61,6 +63,7 @@ class Sightings:
             np.concatenate(scores, axis=1).astype(np.float32),
             np.column_stack([np.ones(len(kept)), np.sqrt(moments.part_weights[kept])]),
             has_food / np.sqrt(alike.clip(1)),
+            scan.is_wide,
         )
 
     def likeness(self, prior: Floats) -> Likeness:

@@ -61,6 +61,8 @@ def gather_clues(
         "company": typical().affinity @ company / (company.sum() - company + 1),
         "mixture": _is_mixture(),
     }
+    for name in ("bias", "plain_likeness"):
+        values[f"close_up_{name}"] = values[name] * (not sightings.is_wide)
     return Clues(values, (dish_without * is_the_dish_itself()).sum(axis=0), likeness)
 
 

@@ -33,7 +33,7 @@ class Settings:
     """A food has the share of a view that better-seen ones left, to this power."""
     moments_needed: float = 0.8
     """A food is judged by its best moments: one, and this times the root of their number."""
-    even_likeness: float = 0.5
+    even_likeness: float = 0.25
     """A food with this likeness counts half in naming the dish, ..."""
     least_company: float = 0.2
     """... and one that counts less than this says nothing of the other foods."""
@@ -70,17 +70,20 @@ class Settings:
 class Weights:
     """From the clues to the log odds that a food is in the dish. scripts/fit_sight.py fits them."""
 
-    bias: float = 3.26
-    likeness: float = 0.60
+    bias: float = 3.53
+    likeness: float = 0.49
     """The log of its probability in its best moments, given the dish."""
-    plain_likeness: float = 0.52
+    plain_likeness: float = 0.67
     """The same, with next to no regard for what is usual."""
-    dish: float = 0.49
+    dish: float = 0.51
     """The log odds that such a dish holds it."""
-    company: float = 0.87
+    company: float = 0.65
     """Its mean affinity with the other foods."""
-    mixture: float = -2.75
+    mixture: float = -3.14
     """Whether it is a food that mixtures of others look like."""
+    close_up_bias: float = -1.01
+    close_up_plain_likeness: float = -0.30
+    """What those two gain in an edited video or a photo, where all food looks clearer."""
 
 
 SETTINGS = Settings()
