@@ -21,7 +21,7 @@ from vnutri.sources.sight.frames import food_in_view, food_scores
 
 PLATE_HEAD_PATH = Path(__file__).parent / "data" / "plate_head.npz"
 _LEAST_FOOD = 0.5
-_SAME_PLATE = 0.7  # 95% of pairs of Nutrition5k's training plates correlate less than this.
+_SAME_PLATE = 0.72  # 95% of pairs of Nutrition5k's training plates correlate less than this.
 
 
 @dataclass(frozen=True)

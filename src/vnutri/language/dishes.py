@@ -38,7 +38,7 @@ class DishName:
     dish: Dish | None
     foods: tuple[Food, ...]
     foods_of_dish: tuple[Food, ...]
-    """Those that are words of the dish's own name."""
+    """Those that are only a part of the dish's own name."""
     ruled_out: tuple[str, ...]
     """Families."""
 
@@ -65,7 +65,7 @@ def read_dish_name(text: str, lexicon: Lexicon) -> DishName:
         if is_denied or said[end : end + 1] in (("free",), ("less",)):
             ruled_out.add(food.family)
         else:
-            named[food] = of_dish.issuperset(range(start, end))
+            named[food] = of_dish > set(range(start, end))
         last_end = end
     kept = [food for food in named if food.family not in ruled_out]
     foods, own = (tuple(f for f in kept if named[f] == is_own) for is_own in (False, True))

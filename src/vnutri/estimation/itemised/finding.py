@@ -46,7 +46,7 @@ def findings_from(evidence: Evidence) -> Findings:
 def _of_footage(findings: Findings, footage: Footage) -> Findings:
     scan = footage.scan
     if scan.plate is None:
-        is_unedited = scan.is_wide or scan.duration_s > _LONGEST_EDITED_S
+        is_unedited = scan.is_wide or scan.is_stills or scan.duration_s > _LONGEST_EDITED_S
         findings = replace(findings, setting="home" if is_unedited else "edited")
     return replace(
         findings,

@@ -1,9 +1,8 @@
 """A dish's name as evidence: which dish it is, and the foods that it names or rules out."""
 
 from vnutri.foods.dishes import dishes
-from vnutri.foods.table import Food
-from vnutri.foods.typical import families, typical
-from vnutri.language.dishes import read_dish_name
+from vnutri.foods.typical import by_family, typical
+from vnutri.language.dishes import is_the_dish_itself, read_dish_name
 from vnutri.sources.contract import Case
 from vnutri.sources.evidence import Evidence, Observation
 from vnutri.sources.name import NAME
@@ -20,14 +19,13 @@ def observe(case: Case, _: Evidence) -> Evidence:
         unknown = f"{case.dish!r} names no dish or food that vnutri knows, so it is only the title."
         return Evidence(warnings=(unknown,))
 
-    def is_usual(food: Food) -> bool:
-        """Fried rice holds rice, but a pound cake no cake, and chilli con carne little chilli."""
-        family = families().get(food.family)
-        if name.dish is None or family is None:
-            return True
-        return bool(typical().presence[dishes().index(name.dish), family] > _USUAL)
-
-    foods = [*name.foods, *filter(is_usual, name.foods_of_dish)]
+    foods = list(name.foods)
+    if name.dish:
+        dish = dishes().index(name.dish)
+        is_itself, is_usual = is_the_dish_itself()[dish], typical().presence[dish] > _USUAL
+        # Fried rice holds rice, but a coffee cake no coffee, and a pound cake no cake.
+        foods = [food for food in foods if not by_family({food: 1}) @ is_itself]
+        foods += [food for food in name.foods_of_dish if by_family({food: 1}) @ is_usual]
     return Evidence(
         tuple(Observation(food, NAME.name, _FOOD_PROBABILITY) for food in foods if not case.recipe),
         named_dish=(name.dish.name, _DISH_PROBABILITY) if name.dish else None,
