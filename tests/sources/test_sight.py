@@ -22,13 +22,15 @@ def names(estimate):
 
 
 def test_the_work_is_found_wherever_it_is_in_the_picture(cooks):
-    still = Image.open(cooks / "stills" / "P08-R01-PastaSalad" / "IMG_0020.jpg").resize((140, 105))
+    still = Image.open(cooks / "stills" / "OP01-R03-BaconAndEggs" / "IMG_0006.jpg").resize(
+        (140, 105)
+    )
     corners = [(0, 0), (84, 0), (0, 119), (84, 119)]
     pictures = [
         np.asarray(ImageOps.expand(still, (x, y, 84 - x, 119 - y), "#6b5b4b")) for x, y in corners
     ]
-    centres = 224 * WorkMaps.of(Encoded(pictures)).centres() - corners
-    assert ((centres > 0) & (centres < still.size)).all() and np.ptp(centres, axis=0).max() < 40
+    centres = 224 * WorkMaps.of(Encoded(pictures), pictures).centres() - corners
+    assert np.abs(centres - (75, 70)).max() < 20, "the bowl is at (75, 80), and the hands above it"
 
 
 def test_a_close_look_is_square_inside_the_picture_and_smaller_for_far_hands():

@@ -99,6 +99,8 @@ class Work:
     """What the hands count beside food, which they often hide."""
     faint_hand: float = 0.002
     """A trace of a hand that is fainter than this says little."""
+    blank_levels: float = 1.5
+    """A patch whose levels vary less than this is blank."""
     least_food: float = 0.02
     """What a patch without food counts in a small window."""
     spot: float = 0.13

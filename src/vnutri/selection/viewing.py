@@ -118,7 +118,7 @@ def _look(
 ) -> tuple[list[Look], WorkMaps]:
     """In a close-up all food is on show. In a wide view only that near the hands is in use."""
     encoded = Encoded(pictures)
-    maps = WorkMaps.of(encoded)
+    maps = WorkMaps.of(encoded, pictures)
     work = maps.work()
     held = np.einsum("iyx,wyx->iw", maps.food * work if is_wide else maps.food, WINDOWS) + 1e-9
     best = np.argsort(-held, axis=1)[:, : PARTS * with_parts]

@@ -1,13 +1,15 @@
 """Where in a picture the work is: at the food that the hands are near, however the camera sits."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy.ndimage import gaussian_filter
 from scipy.special import logsumexp, softmax
 
 from vnutri.foods.typical import Floats
-from vnutri.networks.siglip import GRID, Encoded
+from vnutri.networks.siglip import GRID, PATCH_PX, Encoded
 from vnutri.selection.prompts import prompts
 from vnutri.selection.scenes import SHARPNESS
 from vnutri.selection.settings import WORK
@@ -30,12 +32,17 @@ class WorkMaps:
     food: Floats
 
     @classmethod
-    def of(cls, encoded: Encoded) -> "WorkMaps":
+    def of(cls, encoded: Encoded, pictures: Sequence[NDArray[np.uint8]]) -> "WorkMaps":
         sets = [prompts().sets[name] for name in _PATCH_SETS]
         logits = SHARPNESS * encoded.patch_similarity(np.concatenate(sets)).astype(float)
         by_set = np.split(logits, np.cumsum(list(map(len, sets)))[:-1], axis=-1)
         hand, food, _ = softmax([logsumexp(each, axis=-1) for each in by_set], axis=0)
-        return cls(hand, food)
+        # The encoder keeps notes on the whole picture in blank patches, such as a letterbox's.
+        patches = np.stack(pictures).reshape(-1, GRID, PATCH_PX, GRID, PATCH_PX, 3)
+        texture = (
+            patches.std(axis=(2, 4), dtype=np.float32).mean(axis=-1) / WORK.blank_levels
+        ).clip(0, 1)
+        return cls(hand * texture**2, food * texture**2)
 
     def work(self) -> Floats:
         """Arms come in from an edge, so their part furthest from one does the work."""
