@@ -71,23 +71,23 @@ def test_smolvlm2_behind_a_server_names_a_food(run, goulash):
     assert found["provenance"]["models"]["vlm"] == f"smol at {address.removeprefix('http://')}"
 
 
-def with_answers(goulash, process, final):
+def with_answers(goulash, listed):
     """Of the seconds in which the beef is cut."""
 
     def answer(_, question):
-        return chat("Goulash" if "alone" in question else final if "dish" in question else process)
+        return chat("Goulash" if "alone" in question else listed)
 
     with serving(answer) as (address, asked):
         for _ in range(2):
             found = vnutri.estimate(
-                goulash, start_s=8, end_s=14, sources=(), vlm=address, vlm_model=process
+                goulash, start_s=8, end_s=11, sources=(), vlm=address, vlm_model=listed
             )
     assert len(asked) <= len(found.keyframes) + 2, "the second estimate asked again"
     return found
 
 
 def test_a_model_that_sight_bears_out_is_believed_beyond_it(goulash):
-    found = with_answers(goulash, "- 900 g raw beef", "- beef\n- caraway seeds\nTotal: 9000 kcal")
+    found = with_answers(goulash, "- 900 g raw beef\n- lamb\n- caraway seeds\nTotal: 9000 kcal")
     beef = by_name(found)["beef"]
     assert beef.amount_source == "vlm" and 650 < beef.grams.value < 950
     assert by_name(found)["caraway seed"].evidence == ("vlm",)
@@ -95,7 +95,7 @@ def test_a_model_that_sight_bears_out_is_believed_beyond_it(goulash):
 
 
 def test_a_model_that_makes_things_up_changes_no_row(goulash):
-    found = with_answers(goulash, "1 cup of honey\n3 bananas\n200 g chocolate\n1 kg beef", "none")
+    found = with_answers(goulash, "1 cup of honey\n3 bananas\n200 g chocolate\n1 kg beef")
     assert not {"honey", "banana", "chocolate"} & set(by_name(found))
     assert by_name(found)["beef"].amount_source == "typical"
     assert "seldom agrees" in str(found.warnings)

@@ -60,6 +60,16 @@ class Scan:
         longest_s = _LONGEST_STILL_STEP_S if self.is_stills else _LONGEST_STEP_S
         return float(steps_s.clip(max=longest_s).mean()) if len(steps_s) else 0.0
 
+    def closest_views(self) -> Vectors:
+        """For each frame the embedding of its close look, or else of the whole of it."""
+        embeddings = self.embeddings.copy()
+        embeddings[self.moments.frames] = self.moments.embeddings
+        return embeddings
+
+    def both_views(self) -> Vectors:
+        both = self.embeddings + self.closest_views()
+        return np.asarray(both / np.linalg.norm(both, axis=1, keepdims=True))
+
     def between(self, start_s: float, end_s: float) -> "Scan":
         kept = (self.times_s >= start_s) & (self.times_s <= end_s)
         by_frame = ("times_s", "embeddings", "hand_embeddings", "sharpness", "is_photo")

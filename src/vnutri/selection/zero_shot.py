@@ -12,7 +12,7 @@ from vnutri.selection.settings import SETTINGS
 
 def score_windows(scan: Scan) -> WindowScores:
     bias = {"cook": SETTINGS.cook_bias, "prepare": SETTINGS.prepare_bias}
-    adding = log_odds_of(("add",), scan.embeddings, bias) + SETTINGS.change_weight * _change(scan)
+    adding = log_odds_of(("add",), scan.both_views(), bias) + SETTINGS.change_weight * _change(scan)
     finished = log_odds_of(("finished",), scan.embeddings)
     has_food = expit(log_odds_of(FOOD_SCENES, scan.embeddings))
     return WindowScores(

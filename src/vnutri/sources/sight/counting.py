@@ -29,9 +29,11 @@ def with_count(
     if not len(views):
         return seen
     chances = softmax(SHARPNESS * prompts().similarity(f"counted_{food.id}", views), axis=1)
-    counts = np.sort(chances @ np.arange(1, chances.shape[1] + 1))
-    # They go in one by one, so the fullest views count. The encoder takes one or two for more.
-    if (count := round(float(counts[-2:].mean()))) < SETTINGS.least_count:
+    # The encoder takes one or two for more, and spreads its guess where there is nothing to count.
+    chances = chances[chances[:, :2].sum(axis=1) < SETTINGS.most_one_or_two]
+    # They go in one by one, so the fullest views count.
+    fullest = np.sort(chances @ np.arange(1, chances.shape[1] + 1))[-2:]
+    if not len(fullest) or (count := round(float(fullest.mean()))) < SETTINGS.least_count:
         return seen
     amount = Amount(count * food.portions_g["each"], SETTINGS.count_spread)
     return replace(seen, food=lexicon[food.name], amount=amount, text=f"about {count} in view")

@@ -8,13 +8,13 @@ from vnutri.foods.typical import Floats
 from vnutri.selection.prompts import prompts
 from vnutri.selection.scan import Scan
 from vnutri.selection.scenes import log_odds_of
-from vnutri.sources.sight.frames import closest_views, food_in_view
+from vnutri.sources.sight.frames import food_in_view
 from vnutri.sources.sight.settings import SETTINGS
 
 
 def name_dish(scan: Scan, final_weights: Floats) -> dict[str, float]:
     """The probability of each likely dish, from the final frames and, less, from the process."""
-    has_food, views = food_in_view(scan), closest_views(scan)
+    has_food, views = food_in_view(scan), scan.closest_views()
     weights = (1 - SETTINGS.process_share) * final_weights + SETTINGS.process_share * has_food / (
         has_food.sum() + 1e-9
     )

@@ -22,16 +22,9 @@ def steadied(values: Floats, scan: Scan, frames: np.ndarray | slice = slice(None
     return smoothed(values, scan.times_s[frames], SETTINGS.reach_s) if scan.is_wide else values
 
 
-def closest_views(scan: Scan) -> Vectors:
-    """For each frame the embedding of its close look, or else of the whole of it."""
-    embeddings = scan.embeddings.copy()
-    embeddings[scan.moments.frames] = scan.moments.embeddings
-    return embeddings
-
-
 def food_in_view(scan: Scan) -> Floats:
     """For each frame, the probability that food is being handled or shown."""
-    log_odds = steadied(log_odds_of(FOOD_SCENES, closest_views(scan)), scan) + SETTINGS.food_bias
+    log_odds = steadied(log_odds_of(FOOD_SCENES, scan.closest_views()), scan) + SETTINGS.food_bias
     # A photo shows no action to go by, so there the foods and dishes themselves are asked.
     photos = scan.embeddings[scan.is_photo]
     edible = logsumexp([scene_score(name, photos) for name in ("foods", "dishes")], axis=0)

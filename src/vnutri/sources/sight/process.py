@@ -6,7 +6,6 @@ from scipy.special import expit, logsumexp, softmax
 from vnutri.selection.scan import Scan
 from vnutri.selection.scenes import log_odds_of, scene_score
 from vnutri.sources.evidence import Vessel
-from vnutri.sources.sight.frames import closest_views
 from vnutri.sources.sight.settings import SETTINGS
 
 _WORK, _CHORES = ("add", "cook", "prepare"), ("clean", "browse")
@@ -24,7 +23,7 @@ def cooking_probability(scan: Scan) -> float:
     """Food that is only looked at, or that stands by while the kitchen is cleaned, is no dish."""
     if not scan.is_wide or scan.is_photo.any():
         return 1.0
-    views = closest_views(scan)
+    views = scan.closest_views()
     work, chores = (
         logsumexp([scene_score(scene, views) for scene in each], axis=0)
         for each in (_WORK, _CHORES)
@@ -38,7 +37,7 @@ def cooking_probability(scan: Scan) -> float:
 
 
 def shows_the_end(scan: Scan) -> bool:
-    late = closest_views(scan)[int(SETTINGS.ending_from * len(scan.times_s)) :]
+    late = scan.closest_views()[int(SETTINGS.ending_from * len(scan.times_s)) :]
     is_served = expit(log_odds_of(("finished", "eat"), late)).max() > SETTINGS.least_served
     return not scan.is_wide or bool(scan.is_photo.any() or is_served)
 
@@ -46,7 +45,7 @@ def shows_the_end(scan: Scan) -> bool:
 def judge_vessel(scan: Scan) -> Vessel | None:
     """From the second half of the cook, when most of the food is in."""
     half = len(scan.times_s) // 2
-    views = (scan.embeddings + closest_views(scan))[half:] / 2
+    views = scan.both_views()[half:]
     chances = softmax([scene_score(name, views) for name in (*_VESSELS, "vessel_none")], axis=0)
     shares = chances[:-1].mean(axis=1)
     if (

@@ -60,6 +60,8 @@ class Settings:
     """A food is counted in views where it is this surely whole, ..."""
     plainly_shown: float = 0.25
     """... and has this likeness."""
+    most_one_or_two: float = 0.05
+    """The probability that a view which is counted may leave to one or two."""
     least_count: float = 4
     """A lower count is not used."""
     count_spread: float = 0.3
