@@ -8,6 +8,7 @@ import vnutri
 from vnutri.foods.dishes import dishes
 from vnutri.foods.typical import families
 from vnutri.language.dishes import is_the_dish_itself
+from vnutri.media.writing import write_video
 from vnutri.networks.siglip import Encoded
 from vnutri.selection.work import WorkMaps, box_around
 
@@ -78,3 +79,12 @@ def test_eggs_in_the_pan_are_counted(data):
 def test_a_finished_dish_is_not_its_own_ingredient(dish, family, expected):
     place = [each.name for each in dishes()].index(dish)
     assert is_the_dish_itself()[place, families()[family]] == expected
+
+
+def test_what_a_name_overrules_or_supplies_is_said(cooks, tmp_path):
+    folder = cooks / "stills" / "OP01-R02-TurkeySandwich"
+    vegan = vnutri.estimate(folder, sources=(), dish="vegan sandwich")
+    assert "said not to be in the dish" in str(vegan.warnings) and "lettuce" in names(vegan)
+    write_video(tmp_path / "dark.mp4", [Image.new("RGB", (64, 64))] * 2, 1)
+    soup = vnutri.estimate(tmp_path / "dark.mp4", sources=(), dish="lentil soup")
+    assert names(soup) == {"lentils"} and "from its name alone" in str(soup.warnings)

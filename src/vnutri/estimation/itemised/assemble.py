@@ -91,6 +91,10 @@ def _warnings(findings: Findings, rows: Sequence[Row]) -> list[str]:
     warnings = [f"Not understood, so not counted: {line!r}." for line in findings.not_understood]
     if unlisted := [row.food.name for row in rows if row.status == "unlisted"]:
         warnings.append(f"In the video but not on the list, so not counted: {', '.join(unlisted)}.")
+    counted = [row for row in rows if row.status == "counted"]
+    is_shown = any(row.time_s is not None or row.is_listed or row.changes for row in counted)
+    if counted and findings.title and findings.duration_s and not (is_shown or findings.regression):
+        warnings.append("No food was recognised in the footage: the rows come from its name alone.")
     if findings.regression and findings.regression.estimator == "learned":
         warnings.append(
             "The totals are the trained model's. It names no food, and gives a number for any "

@@ -17,6 +17,7 @@ from vnutri.sources.sight.listing import gather_clues
 from vnutri.sources.sight.process import cooking_probability, judge_vessel, shows_the_end
 from vnutri.sources.sight.settings import SETTINGS
 
+_PLAIN = 0.65
 _NO_COOK = "Nothing seems to be cooked in this footage: any food is only looked at, or stands by."
 _PART_OF_A_COOK = (
     "No finished dish is seen, so the footage may show only part of the cook. What went in at "
@@ -36,11 +37,19 @@ def observe(case: Case, earlier: Evidence) -> Evidence:
     known = earlier.then(evidence)
     seen = _see(Sightings.of(scan), known, case.lexicon, is_a_cook, may_count=scan.plate is None)
     is_part = (seen or earlier.observations) and not (case.recipe or shows_the_end(scan))
+    warnings = [_PART_OF_A_COOK] if is_part else []
+    denied = [
+        o.food.name for o in seen if o.food.family in earlier.ruled_out and o.confidence > _PLAIN
+    ]
+    if denied:
+        warnings.append(
+            f"Seen, but said not to be in the dish, so not counted: {', '.join(denied)}."
+        )
     evidence = replace(
         evidence,
         observations=tuple(sorted(seen, key=lambda each: each.time_s or 0.0)),
         vessel=judge_vessel(scan),
-        warnings=(_PART_OF_A_COOK,) if is_part else (),
+        warnings=tuple(warnings),
     )
     return with_usual_amounts(evidence, earlier)
 
