@@ -8,6 +8,7 @@ from fastapi.testclient import TestClient
 
 from vnutri import estimate, estimate_recipe
 from vnutri.common.progress import Quiet
+from vnutri.networks.vlm import VlmChoice
 from vnutri.records.inbox import remove_abandoned
 from vnutri.records.pictures import Pictures, sources_in
 from vnutri.records.results import Record, save_result
@@ -166,3 +167,10 @@ def test_moved_footage_is_found_again(client, folder, example, place):
     dish = f"/api/results/{client.get('/api/results').json()[0]['id']}"
     assert client.get(dish).json()["videos"] == [[0, 18]]
     assert client.get(f"{dish}/video/0").content == example.read_bytes()
+
+
+def test_the_page_says_where_pictures_go(client, folder, lexicon):
+    assert "Everything stays on this computer" in client.get("/").text
+    app = make_app(Library(folder), lexicon, "secret", vlm=VlmChoice("http://vlm.example", "m"))
+    text = TestClient(app, "http://127.0.0.1:8123").get("/?token=secret").text
+    assert "sent to vlm.example" in text and "Everything stays" not in text

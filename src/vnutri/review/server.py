@@ -1,6 +1,7 @@
 """The review page's server. It listens on loopback only."""
 
 import asyncio
+import html
 import signal
 import socket
 from collections.abc import AsyncIterator, Callable, Collection
@@ -12,7 +13,7 @@ from typing import Annotated, Any
 import uvicorn
 from fastapi import FastAPI, Query, Request
 from fastapi.exceptions import RequestValidationError
-from fastapi.responses import FileResponse, JSONResponse
+from fastapi.responses import FileResponse, HTMLResponse, JSONResponse
 from fastapi.staticfiles import StaticFiles
 from starlette.exceptions import HTTPException
 
@@ -30,6 +31,7 @@ from vnutri.review.library import Library, NotFoundError
 from vnutri.review.uploads import Uploads, upload_routes
 from vnutri.sources import OPTIONAL
 
+_STAYS = "Everything stays on this computer."
 _STATIC_DIR = Path(__file__).parent / "static"
 
 
@@ -69,8 +71,11 @@ def make_app(
     app.mount("/static", StaticFiles(directory=_STATIC_DIR))
 
     @app.get("/")
-    def page() -> FileResponse:
-        return FileResponse(_STATIC_DIR / "index.html")
+    def page() -> HTMLResponse:
+        text = (_STATIC_DIR / "index.html").read_text("utf-8")
+        if host := vlm and vlm.remote_host:
+            text = text.replace(_STAYS, f"Keyframes are sent to {html.escape(host)}.")
+        return HTMLResponse(text)
 
     @app.get("/look.css")
     def look() -> FileResponse:
