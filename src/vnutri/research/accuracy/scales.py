@@ -1,64 +1,82 @@
 """Photos of real displays, and rendered weighings pasted onto real footage."""
 
 import tempfile
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Callable, Iterator
 from itertools import cycle
 from pathlib import Path
 
 import numpy as np
-from PIL import Image
+from PIL import Image, ImageOps
 
 from vnutri.example.displays import scale_picture
 from vnutri.media.cook import Cook
 from vnutri.media.paths import media_in
 from vnutri.media.writing import write_video
-from vnutri.research.accuracy.scoring import Bench, Result, result
+from vnutri.research.accuracy.scoring import Bench, Result, odd, result
 from vnutri.sources.scale.assigning import scale_readings_of
 from vnutri.sources.scale.display import read_displays
-from vnutri.sources.scale.watching import find_scale
+from vnutri.sources.scale.watching import find_scale, grams
 from vnutri.sources.scale.weighing import weighings
 
 _TUNING_DEVICES = ("ikea_unlit", "mettler_me802e")
+_OTHER_SCALES = "devices not used for tuning"
+_TARGETS = {"exact reading": "85%", "wrong rather than abstained": "under 3%"}
 _SCALE_KINDS = ("scale", "balance")
 _SEQUENCES, _PER_S = 16, 4
 
 
+def _from_the_side(picture: Image.Image, lean: float, height: float) -> Image.Image:
+    size = int(picture.width + abs(lean) * picture.height), int(height * picture.height)
+    affine = 1, lean / height, min(0, -lean * picture.height), 0, 1 / height, 0
+    return picture.transform(size, Image.Transform.AFFINE, affine, Image.Resampling.BICUBIC)
+
+
+_ALTERATIONS: tuple[Callable[[Image.Image], Image.Image], ...] = (
+    lambda picture: _from_the_side(picture, 0, 0.55),
+    lambda picture: _from_the_side(picture, 0.4, 0.85),
+    lambda picture: _from_the_side(picture, -0.4, 0.85),
+    ImageOps.invert,
+    # Red and blue of nearly one grey level.
+    lambda picture: ImageOps.colorize(picture.convert("L"), "#e61e1e", "#146ed2"),
+)
+
+
 def measure_displays(bench: Bench) -> Iterator[Result]:
-    labels = bench.table("displays/readings.csv")
-    groups: dict[str, list[tuple[bool, bool, bool]]] = {}
-    for row in bench.each("Displays", labels):
+    """Fuel pumps and meters stand in for scales of kinds that the reader has not met."""
+    groups: dict[str, list[dict[str, bool]]] = defaultdict(list)
+    altered = []
+    for number, row in enumerate(bench.each("Displays", bench.table("displays/readings.csv"))):
         picture = next(Cook([bench.data / "displays" / row["file"]]).photos()).picture()
-        is_scale = row["kind"].endswith(_SCALE_KINDS)
-        if not is_scale:
-            groups.setdefault("other", []).append((False, False, find_scale(picture) is not None))
+        scores, found = _scores(picture, row), find_scale(picture)
+        if not row["kind"].endswith(_SCALE_KINDS):
+            groups[row["kind"]].append(scores | {"taken for a scale": found is not None})
             continue
-        readings = read_displays(np.asarray(picture.convert("L")))
-        text = readings[0].text if readings else None
-        is_exact = text == row["reading"] or (text is None and row["may_abstain"] == "yes")
-        name = (
-            "the tuning devices"
-            if row["device"] in _TUNING_DEVICES
-            else "devices not used for tuning"
-        )
-        groups.setdefault(name, []).append(
-            (is_exact, text not in (None, row["reading"]), find_scale(picture) is not None)
-        )
-    others = groups.pop("other", [])
-    for name, rows in groups.items():
-        exact, wrong, taken = zip(*rows, strict=True)
-        is_test = name.startswith("devices")
-        yield result(f"exact reading, {name}", exact, is_share=True, target="85%" * is_test)
-        yield result(
-            f"wrong rather than abstained, {name}",
-            wrong,
-            is_share=True,
-            target="under 3%" * is_test,
-        )
-        yield result(f"read and taken for a scale, {name}", taken, is_share=True)
-    if others:
-        yield result(
-            "fuel pumps and meters taken for a scale", [row[2] for row in others], is_share=True
-        )
+        is_right = bool(found and row["reading"] and grams(found) == float(row["reading"]))
+        name = "the tuning devices" if row["device"] in _TUNING_DEVICES else _OTHER_SCALES
+        weighed = {"right grams": is_right, "wrong grams": found is not None and not is_right}
+        groups[name].append(scores | weighed)
+        if row["may_abstain"] == "no":
+            altered.append(_scores(_ALTERATIONS[number % len(_ALTERATIONS)](picture), row))
+    for name, rows in (groups | {"scales slanted or recoloured": altered}).items():
+        for measure in rows[0] if rows else ():
+            yield result(
+                f"{measure}, {name}",
+                [scores[measure] for scores in rows],
+                is_share=True,
+                target=_TARGETS.get(measure, "") * (name == _OTHER_SCALES),
+                held_out=odd(len(rows)) if "taken for a scale" in rows[0] else None,
+            )
+
+
+def _scores(picture: Image.Image, label: dict[str, str]) -> dict[str, bool]:
+    readings = read_displays(np.asarray(picture))
+    text = readings[0].text if readings else None
+    return {
+        "exact reading": text == label["reading"]
+        or (text is None and label["may_abstain"] == "yes"),
+        "wrong rather than abstained": text not in (None, label["reading"]),
+    }
 
 
 def weighing_sequence(random: np.random.Generator) -> tuple[list[int], list[int]]:
@@ -91,8 +109,8 @@ def write_weighing(
     place = random.uniform((100, 230), (260, 330))
 
     def pictures() -> Iterator[Image.Image]:
-        for number, (grams, behind) in enumerate(zip(shown, cycle(frames))):
-            display = scale_picture(str(grams), "g", style).convert("RGBA")
+        for number, (shown_g, behind) in enumerate(zip(shown, cycle(frames))):
+            display = scale_picture(str(shown_g), "g", style).convert("RGBA")
             display = display.rotate(
                 angle + 4 * np.sin(number / 7), Image.Resampling.BICUBIC, expand=True
             )
@@ -123,6 +141,6 @@ def measure_weighing(bench: Bench) -> Iterator[Result]:
                 if not weighing.may_be_a_bowl
             ]
             exact += [amount in found for amount in amounts]
-            extra.append(any(grams not in amounts for grams in found))
+            extra.append(any(amount not in amounts for amount in found))
     yield result("synthetic: amounts exact", exact, is_share=True, target="90%")
     yield result("synthetic: sequences with a false amount", extra, is_share=True)
