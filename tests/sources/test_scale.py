@@ -2,11 +2,12 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from PIL import Image
+from PIL import Image, ImageOps
 
 import vnutri
 from vnutri.common.progress import Quiet
 from vnutri.example.displays import scale_picture
+from vnutri.example.displays.panels import draw_panel
 from vnutri.foods.typical import typical
 from vnutri.selection.footage import Footage
 from vnutri.sources.evidence import Observation
@@ -62,13 +63,57 @@ def on_a_counter(text, unit, degrees=0):
 
 @pytest.mark.parametrize("degrees", [0, 35, 90, 180, 250])
 def test_a_display_is_read_at_any_rotation(degrees):
-    found = read_displays(np.asarray(on_a_counter("374.5", "g", degrees).convert("L")))
+    found = read_displays(np.asarray(on_a_counter("374.5", "g", degrees)))
     assert [(reading.text, reading.unit) for reading in found] == [("374.5", "g")]
+
+
+def leaning(picture, lean):
+    affine = (1, lean, -240 * lean, 0, 1, 0)
+    return picture.transform(picture.size, Image.Transform.AFFINE, affine, Image.Resampling.BICUBIC)
+
+
+ALTERED = {
+    "from the front": lambda picture: picture.resize((480, 240)),
+    "from the left": lambda picture: leaning(picture, 0.5),
+    "from the right": lambda picture: leaning(picture, -0.5),
+    "light on dark": ImageOps.invert,
+    "grey": lambda picture: picture.convert("L"),
+    "of one grey level": lambda picture: ImageOps.colorize(picture.convert("L"), "#f00", "#008200"),
+    "filling the frame": lambda picture: picture.crop((170, 212, 345, 276)).resize((1401, 513)),
+}
+
+
+@pytest.mark.parametrize("how", ALTERED)
+def test_a_display_is_read_from_the_side_and_in_any_colours(how):
+    found = read_displays(np.asarray(ALTERED[how](on_a_counter("374.5", "g"))))
+    assert [reading.text for reading in found] == ["374.5"]
+
+
+def test_most_devices_that_were_never_drawn_for_training_are_read():
+    texts = ["0", "7", "15", "208", "96.4", "1350"] * 5
+    panels = [draw_panel(text, "g", 10**7 + i) for i, text in enumerate(texts)]
+    read = [next((r.text for r in read_displays(panel.pixels)), None) for panel in panels]
+    assert sum(found == text for found, text in zip(read, texts, strict=True)) >= 25
+
+
+@pytest.mark.parametrize("size", [(1, 1), (9, 300), (301, 11), (33, 35)])
+def test_a_tiny_picture_holds_no_display(size):
+    assert find_scale(Image.new("RGB", size, "grey")) is None
+
+
+@pytest.mark.parametrize(
+    ("text", "unit", "is_a_weight"),
+    [("185", "g", True), ("185", "°C", False), ("185", "lb", False), ("0185", "g", False)],
+)
+def test_a_close_up_is_a_scale_by_its_unit(text, unit, is_a_weight):
+    close_up = scale_picture(text, unit, style=10**7)
+    assert read_displays(np.asarray(close_up))[0].text == text
+    assert (find_scale(close_up) is not None) == is_a_weight
 
 
 def test_a_timer_is_not_a_scale():
     timer = on_a_counter("12:45", "")
-    assert read_displays(np.asarray(timer.convert("L")))[0].text == "12:45"
+    assert read_displays(np.asarray(timer))[0].text == "12:45"
     assert find_scale(timer) is None
 
 

@@ -41,12 +41,24 @@ class Settings:
 class Reading:
     """Finding and reading displays. A change needs the networks to run again."""
 
-    least_heat: float = 0.35
+    least_heat: float = 0.25
     """What the finder must give a row of digits."""
     most_rows: int = 4
     """So many rows of a picture are read."""
+    least_row_probability: float = 0.1
+    """A row that the reader gives less than this at a glance, either way up, is passed over."""
     least_agreement: float = 0.62
     """What the several views of a row must give one reading."""
+    dark_digits_ratio: float = 0.6
+    """Digits are dark if a row reaches this far below its usual level, for how far above."""
+    width_spread: float = 0.08
+    """The doubt about how many digits a row is wide, for each digit and two more."""
+    least_doubt: float = 0.01
+    """What is always left for a number that no view read."""
+    least_lone_heat: float = 0.8
+    """What the finder must give a single digit that has no unit."""
+    least_unit_probability: float = 0.75
+    """A unit that is less sure than this is not read."""
     turned_over_weight: float = 0.5
     """How much a reading counts if it needs the picture turned past a side."""
     searches: int = 20
@@ -55,6 +67,10 @@ class Reading:
     """A display that was found is read this often."""
     context_heights: float = 9
     """The surroundings that tell a scale from a timer, in heights of its digits."""
+    least_scale_log_odds: float = 0.5
+    """What the surroundings and the unit together must say for a scale against other devices."""
+    most_unit_log_odds: float = 6.0
+    """The most that a clearly read unit adds to that: a microwave oven may show grams too."""
 
 
 SETTINGS = Settings()

@@ -1,5 +1,6 @@
 """Watching a cook for a kitchen scale, and following its reading over time."""
 
+import re
 from collections.abc import Iterable, Iterator
 
 import numpy as np
@@ -17,8 +18,7 @@ from vnutri.sources.scale.settings import READING
 _GRAMS = {"g": 1.0, "kg": 1000.0, "oz": 28.3495, "ml": 1.0, "": 1.0}
 _MOST_PX = 2200
 _SEARCH_EVERY_S = (3.0, 7.0)
-# The log odds of a scale against other devices that a display needs, by whether it shows a unit.
-_LEAST_LOG_ODDS = {True: -2.5, False: 0.5}
+_WHOLE_PART = re.compile(r"0|[1-9]\d{0,4}")  # Clocks have colons, and meters leading zeros.
 
 
 def watch_scale(cook: Cook, progress: Progress) -> list[tuple[float, float]]:
@@ -50,30 +50,30 @@ def grams(reading: Reading) -> float:
 
 def find_scale(picture: Image.Image) -> Reading | None:
     """The reading of a scale in the picture. Timers, hobs and clocks are not scales."""
-    readings = filter(_could_be_a_weight, read_displays(np.asarray(picture.convert("L"))))
+    readings = filter(_could_be_a_weight, read_displays(np.asarray(picture)))
     return next((reading for reading in readings if _is_on_a_scale(picture, reading)), None)
 
 
 def _could_be_a_weight(reading: Reading) -> bool:
     """Pounds are shown with ounces beside them, and a fraction without a unit may be either."""
-    whole, point, _ = reading.text.lstrip("-").partition(".")
-    has_leading_zero = len(whole) > 1 and whole.startswith("0")
-    is_unclear = bool(point) and not reading.unit and len(whole) < 3
-    return not (":" in whole or has_leading_zero or is_unclear or reading.unit == "lb")
+    whole, _, decimals = reading.text.lstrip("-").partition(".")
+    if reading.unit not in _GRAMS or not _WHOLE_PART.fullmatch(whole):
+        return False
+    return bool(reading.unit) or not decimals or len(whole) >= 3 or float(reading.text) == 0
 
 
 def _is_on_a_scale(picture: Image.Image, reading: Reading) -> bool:
+    """By its surroundings and its unit together: a close-up has only the unit to go by."""
     row = reading.row
-    reach = READING.context_heights * row.height
-    box = np.clip(
-        [row.x - reach, row.y - 1.4 * reach, row.x + reach, row.y + 0.6 * reach],
-        0,
-        picture.size * 2,
-    )
+    reach = READING.context_heights * row.size
+    # The platform is above the digits, whichever way up the picture is.
+    x, y = row.x + 0.4 * reach * np.sin(row.angle), row.y - 0.4 * reach * np.cos(row.angle)
+    box = np.clip([x - reach, y - reach, x + reach, y + reach], 0, picture.size * 2)
     around = picture.resize((SIDE_PX, SIDE_PX), Image.Resampling.BICUBIC, tuple(box))
     embedding = embed_images([np.asarray(around)])[:, 0]
     log_odds = scene_score("scale", embedding) - scene_score("not_scale", embedding)
-    return bool(log_odds[0] > _LEAST_LOG_ODDS[bool(reading.unit)])
+    from_unit = min(reading.unit_log_odds, READING.most_unit_log_odds)
+    return bool(log_odds[0] + from_unit > READING.least_scale_log_odds)
 
 
 def _pictures(frames: Iterable[Frame]) -> Iterator[tuple[float, Image.Image]]:
