@@ -123,7 +123,7 @@ def _follow(
     row: Digits = first.row
     unit, misses = first.unit, 0
     for time_s, picture in pictures:
-        readings = read_displays(np.asarray(picture.convert("L")), near=row)
+        readings = read_displays(np.asarray(picture), near=row)
         found = min(
             readings, key=lambda r: abs(r.row.x - row.x) + abs(r.row.y - row.y), default=None
         )
