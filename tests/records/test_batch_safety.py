@@ -8,6 +8,7 @@ import shutil
 import pytest
 from PIL import Image
 
+from vnutri import load_result
 from vnutri.common.cache import digest
 from vnutri.media.cook import Cook
 from vnutri.media.writing import write_video
@@ -156,11 +157,11 @@ def test_foods_that_change_during_a_batch_apply_the_next_time(run, source, out, 
     shutil.copy(source / "butter.mp4", source / "later.mp4")
     (foods := out.parent / "foods.csv").write_text(FOODS.format(900, 100))
     after_the_first_job(monkeypatch, lambda: foods.write_text(FOODS.format(450, 50)))
-    run("batch", source, "--out", out, "--foods", foods)
-    before = energy(out)
-    run("batch", source, "--out", out, "--foods", foods)
-    for dish in ("butter", "later"):
-        assert before[dish] - energy(out)[dish] == pytest.approx(90, abs=5)
+    for kcal in (180, 90):
+        run("batch", source, "--out", out, "--foods", foods)
+        for dish in ("butter", "later"):
+            rows = load_result(out / f"{dish}.json").ingredients
+            assert [row.kcal for row in rows if row.name == "butter"] == [pytest.approx(kcal)]
 
 
 def test_videos_that_move_during_a_batch_end_in_one_table(run, source, out, monkeypatch):

@@ -10,7 +10,7 @@ from vnutri.common.progress import Quiet
 from vnutri.common.provenance import FileId, FootageId
 from vnutri.media.cook import Cook
 from vnutri.output.exports import files_cell
-from vnutri.records import batch, changes, stills
+from vnutri.records import batch, changes
 from vnutri.records.jobs import read_jobs
 from vnutri.records.pictures import sources_of
 from vnutri.records.results import Record
@@ -22,7 +22,7 @@ LOOK_ONLY = ("--without", "scale", "--without", "caption")
 
 @pytest.fixture(autouse=True)
 def no_faces(monkeypatch):
-    monkeypatch.setattr(stills, "blur_faces", lambda picture: picture)
+    monkeypatch.setattr("vnutri.networks.faces.blur_faces", lambda picture: picture)
 
 
 def dishes(out):
