@@ -3,7 +3,7 @@
 Usage: python scripts/build_display_reader.py NUTRITION5K_DIR
 
 Both networks learn from rendered displays alone. Nutrition5k's training photos serve as clutter.
-It takes about 30 minutes on one core, and 6 GB of memory.
+It takes about 40 minutes on one core, and 6 GB of memory.
 """
 
 import math
@@ -31,7 +31,7 @@ from vnutri.research.paper.nutrition5k import read_plates
 from vnutri.sources.scale.display import Digits
 
 PANELS, CLUTTER = 40_000, 9000
-FINDER_STEPS, READER_STEPS, BATCH = 18_000, 16_000, 32
+FINDER_STEPS, READER_STEPS, BATCH = 18_000, 28_000, 32
 PATCH_PX, ACROSS, DOWN = 96, 4, 2
 PATCH = (PATCH_PX, PATCH_PX)
 # How each unit is printed, and the share of the displays that show it.
