@@ -5,7 +5,6 @@ from functools import cache
 from pathlib import Path
 
 import numpy as np
-from scipy.sparse.csgraph import connected_components
 
 from vnutri.common.errors import MediaError
 from vnutri.estimation.contract import Request
@@ -72,6 +71,8 @@ def _require_one_plate(footage: Footage) -> None:
     scan, count = footage.scan, len(footage.paths)
     if count < 2:
         return
+    from scipy.sparse.csgraph import connected_components
+
     has_food = np.asarray(food_in_view(scan).reshape(count, -1).max(axis=1) >= _LEAST_FOOD)
     if has_food.sum() < 2:
         return

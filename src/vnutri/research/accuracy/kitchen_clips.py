@@ -83,5 +83,5 @@ def measure_dishes(bench: Bench) -> Iterator[Result]:
         )
         found = scored_kinds(f.name for f in estimates[-1].ingredients if f.id != UNIDENTIFIED)
         scores.append(f1(found, scored_kinds(item.name for item in dishes[places[-1]].items)))
-    yield from absolute_errors("", estimates, truth[places], constant[places], "550")
+    yield from absolute_errors("", estimates, truth[places], constant[places], "418")
     yield result("F1 of the ingredient list", scores)
