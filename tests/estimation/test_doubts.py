@@ -117,3 +117,8 @@ def test_where_the_dish_is_not_known_the_shortfall_is_unidentified_and_asked_abo
     assert kcal(whole) < kcal(vague) / 2 and "unidentified" not in str(whole.questions)
     one, two = (revise(vague, {}, {"cooked_weight_g": g}) for g in (500, 1000))
     assert 1.8 < kcal(two) / kcal(one) < 2.1 and 400 < sum(grams(one).values()) < 700
+    assert sum(grams(revise(whole, {}, {"cooked_weight_g": 500})).values()) > 450
+
+    confirmed = revise(vague, {"unidentified": Edit(status="counted")})
+    then = revise(confirmed, {"cream": Edit(status="removed")})
+    assert kcal(then) == pytest.approx(kcal(no_cream)) and "unidentified" not in str(then.questions)

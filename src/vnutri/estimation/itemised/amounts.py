@@ -116,8 +116,10 @@ def _as_garnish(row: Row, grams: float) -> float:
 
 def _held_to_weight(rows: Sequence[Row], masses: Masses, dish: Floats, weight_g: float) -> Masses:
     keeps_water = dish @ [COURSES[each.course].keeps_water for each in dishes()] > 0.5
+    # What has no name takes a part of the weight only while its row is counted as it was found.
+    has_unnamed = any(r.id == UNIDENTIFIED and r.status == "counted" and not r.stated for r in rows)
     is_in = [
-        (share + (row.status == "counted"))
+        (share * has_unnamed + (row.status == "counted"))
         * (row.role != "frying")
         * bool(
             row.stated
@@ -131,7 +133,7 @@ def _held_to_weight(rows: Sequence[Row], masses: Masses, dish: Floats, weight_g:
     own_spread = np.linalg.norm(open_g * [a.spread for a in masses.amounts]) / (open_g.sum() or 1)
     factor, spread, fitted_g = fit_to_weight(
         [*(row.food for row in rows), ANY_FOOD],
-        np.append(grams, masses.missed_g),
+        np.append(grams, masses.missed_g * has_unnamed),
         [*masses.follows_batch, True],
         dish,
         math.hypot(masses.batch_spread, own_spread),

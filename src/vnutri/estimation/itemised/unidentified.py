@@ -64,7 +64,8 @@ def remainder(
 def with_unnamed_energy(rows: Sequence[Row], masses: Masses) -> tuple[list[Row], Masses]:
     """Each doubtful food is probably not there, but some of them are, and so is what was missed.
     The row is made anew as doubts are answered, unless the user has changed it."""
-    if any(row.id == UNIDENTIFIED and row.evidence for row in rows):
+    earlier = next((row for row in rows if row.id == UNIDENTIFIED), None)
+    if earlier and earlier.changes:
         return list(rows), masses
     kept = [i for i, row in enumerate(rows) if row.id != UNIDENTIFIED]
     amounts, follows = [masses.amounts[i] for i in kept], [masses.follows_batch[i] for i in kept]
@@ -91,7 +92,13 @@ def with_unnamed_energy(rows: Sequence[Row], masses: Masses) -> tuple[list[Row],
         "The doubtful foods, each by its chance, and what the rows fall short of a usual dish",
         tuple(None if np.isnan(value) else float(value) for value in per_100g),
     )
-    row = Row(UNIDENTIFIED, food, 1.0, notes=(MISSED_NOTE,) if chances[-1] else ())
+    row = Row(
+        UNIDENTIFIED,
+        food,
+        1.0,
+        earlier.evidence if earlier else (),
+        notes=(MISSED_NOTE,) if chances[-1] else (),
+    )
     return [*rows, row], with_row(masses, Amount(float(grams.sum()), spread))
 
 
