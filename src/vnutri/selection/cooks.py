@@ -19,7 +19,7 @@ def find_cooks(scan: Scan, has_food: Floats) -> list[tuple[float, float]]:
     bursts = [burst for burst in _split(frames, is_gap) if len(burst) >= COOKS.least_burst_frames]
     if not bursts:
         return []
-    frames, longest_step_s = np.concatenate(bursts), max(10, scan.is_stills * scan.step_s)
+    frames, longest_step_s = np.concatenate(bursts), max(10, scan.still_step_s)
     cooks = [
         cook
         for cook in _split(frames, np.diff(times_s[frames]) > COOKS.longest_break_s)

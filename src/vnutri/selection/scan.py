@@ -9,8 +9,7 @@ from numpy.typing import NDArray
 from vnutri.common.cache import Arrays
 from vnutri.selection.prompts import Vectors
 
-_LONGEST_STEP_S = 12.0  # A longer gap is footage that was left out.
-_LONGEST_STILL_STEP_S = 60.0
+_LONGEST_STEP_S = 60.0  # After a longer gap between stills, the camera was off.
 
 
 @dataclass(frozen=True)
@@ -54,11 +53,14 @@ class Scan:
     """Whether the frames are a run of stills, which may be minutes apart."""
 
     @property
-    def step_s(self) -> float:
-        """The footage that a frame stands for, on average. Zero for photos."""
+    def still_step_s(self) -> float:
+        """The time that a still of a run stands for, on average. Zero for other footage."""
         steps_s = np.diff(self.times_s[~self.is_photo], prepend=self.start_s)
-        longest_s = _LONGEST_STILL_STEP_S if self.is_stills else _LONGEST_STEP_S
-        return float(steps_s.clip(max=longest_s).mean()) if len(steps_s) else 0.0
+        return (
+            float(steps_s.clip(max=_LONGEST_STEP_S).mean())
+            if self.is_stills and len(steps_s)
+            else 0.0
+        )
 
     def closest_views(self) -> Vectors:
         """For each frame the embedding of its close look, or else of the whole of it."""

@@ -12,6 +12,8 @@ _BATCH_SPREAD, _MOST_SPREADS = 0.6, 3.0
 
 def with_usual_amounts(evidence: Evidence, earlier: Evidence) -> Evidence:
     """Each amount is drawn towards the usual one, and one that is far past belief is dropped."""
+    if not any(seen.amount for seen in evidence.observations):
+        return evidence
     known = earlier.then(evidence)
     dish = typical().dish_probabilities(
         {seen.food: seen.confidence for seen in known.observations}, known.dish_prior

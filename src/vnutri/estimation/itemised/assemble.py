@@ -30,13 +30,14 @@ def assemble(
     ingredients = [_ingredient(row, grams_range(masses, i)) for i, row in enumerate(rows)]
     counted = tuple(row for row in ingredients if row.status == "counted")
     total = None
-    questions = doubt_questions(rows, masses, 0)
     if counted:
         draws = Draws(rows, masses, unseen_share(rows, findings), findings.not_understood)
         total, questions = draws.totals(), draws.questions()
         questions += doubt_questions(rows, masses, draws.kcal_variance)
         if not (corrections.cooked_weight_g or findings.regression):
             questions += draws.weight_question()
+    else:
+        questions = doubt_questions(rows, masses, 0)
     if findings.regression and not corrections.rows:
         total = _regression_totals(findings.regression)
     if total is None:

@@ -17,7 +17,7 @@ from vnutri.foods.table import Food
 from vnutri.foods.typical import Floats
 
 _MOST_STRETCH = 2.0  # Past this, the energy is in foods that were not recognised.
-_USUAL_KCAL_PER_G, _SPREAD = 1.5, 0.5
+_SPREAD = 0.5
 MISSED_NOTE = "some food seems not to have been recognised; remove this once the list is whole"
 _MISSED_SPREAD, _LEAST_MISSED_G = 0.9, 20
 _LEAST_LEFT = 0.005
@@ -51,7 +51,7 @@ def remainder(
     left = (_totals(regression) - counted_g @ _per_g(rows)).clip(0)
     if left.max() < _LEAST_LEFT:
         return None
-    weight_g = max(left[0] / _USUAL_KCAL_PER_G, left[1:].sum())
+    weight_g = max(left[0] / ANY_FOOD.kcal_per_g, left[1:].sum())
     unknown = [None] * (len(NUTRIENTS) - len(MAIN_NUTRIENTS))
     per_100g = (*(100 * left / weight_g).tolist(), *unknown)
     description = "What the model's totals hold beyond the named foods"

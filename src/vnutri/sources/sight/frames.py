@@ -3,6 +3,7 @@
 from functools import cache
 
 import numpy as np
+from scipy.sparse import csr_array
 from scipy.special import expit, logsumexp, softmax
 
 from vnutri.foods.typical import Floats, families, food_rows, typical
@@ -36,6 +37,17 @@ def food_in_view(scan: Scan) -> Floats:
 @cache
 def family_of_food() -> np.ndarray:
     return np.array([families()[food.family] for food in visible_foods()])
+
+
+@cache
+def _into_families() -> "csr_array[np.float32]":
+    return csr_array((family_of_food()[:, None] == np.arange(len(families()))).astype(np.float32))
+
+
+def sum_by_family(by_food: Floats) -> Floats:
+    """(..., visible foods) to (..., families)."""
+    flat = np.asarray(by_food.reshape(-1, by_food.shape[-1]) @ _into_families())
+    return flat.reshape(*by_food.shape[:-1], -1)
 
 
 def food_prior(dish_probabilities: Floats) -> Floats:

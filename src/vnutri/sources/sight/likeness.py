@@ -1,17 +1,21 @@
 """How much the moments of a cook look like each family of food, once look-alikes have competed."""
 
 from dataclasses import dataclass
-from functools import cache
 
 import numpy as np
-from scipy.sparse import csr_array
 from scipy.special import softmax
 
 from vnutri.foods.table import Food
-from vnutri.foods.typical import Floats, families
+from vnutri.foods.typical import Floats
 from vnutri.selection.prompts import Vectors, visible_foods
 from vnutri.selection.scan import Scan
-from vnutri.sources.sight.frames import family_of_food, food_in_view, food_scores, steadied
+from vnutri.sources.sight.frames import (
+    family_of_food,
+    food_in_view,
+    food_scores,
+    steadied,
+    sum_by_family,
+)
 from vnutri.sources.sight.settings import SETTINGS
 
 _MOST_MOMENTS = 400
@@ -69,8 +73,7 @@ class Sightings:
     def likeness(self, prior: Floats) -> Likeness:
         """`prior` is for each visible food."""
         by_food = softmax(self.scores + np.log(prior).astype(np.float32), axis=-1)
-        flat = np.asarray(by_food.reshape(-1, by_food.shape[-1]) @ _into_families())
-        by_family = flat.reshape(*by_food.shape[:2], -1)
+        by_family = sum_by_family(by_food)
         # The best-seen family explains its views first. The next has only what it left, and so on.
         order = np.argsort(-self._peaks(self._by_moment(by_family)))
         ranked = by_family[..., order]
@@ -87,8 +90,3 @@ class Sightings:
         """In longer footage chance has more tries, so more moments must agree."""
         count = round(1 + SETTINGS.moments_needed * np.sqrt(self.weights.sum()))
         return np.asarray(np.sort(by_moment, axis=0)[-count:].mean(axis=0))
-
-
-@cache
-def _into_families() -> "csr_array[np.float32]":
-    return csr_array((family_of_food()[:, None] == np.arange(len(families()))).astype(np.float32))

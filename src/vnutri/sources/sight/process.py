@@ -37,9 +37,10 @@ def cooking_probability(scan: Scan) -> float:
 
 
 def shows_the_end(scan: Scan) -> bool:
+    if not scan.is_wide or scan.is_photo.any():
+        return True
     late = scan.closest_views()[int(SETTINGS.ending_from * len(scan.times_s)) :]
-    is_served = expit(log_odds_of(("finished", "eat"), late)).max() > SETTINGS.least_served
-    return not scan.is_wide or bool(scan.is_photo.any() or is_served)
+    return bool(expit(log_odds_of(("finished", "eat"), late)).max() > SETTINGS.least_served)
 
 
 def judge_vessel(scan: Scan) -> Vessel | None:

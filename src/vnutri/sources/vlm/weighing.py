@@ -17,7 +17,7 @@ from vnutri.selection.scan import Scan
 from vnutri.sources.by_eye import with_usual_amounts
 from vnutri.sources.contract import Case
 from vnutri.sources.evidence import Evidence, Observation
-from vnutri.sources.sight.frames import family_of_food, food_probabilities
+from vnutri.sources.sight.frames import food_probabilities, sum_by_family
 from vnutri.sources.vlm import VLM
 from vnutri.sources.vlm.answers import read_answer
 from vnutri.sources.vlm.asking import ask
@@ -72,8 +72,7 @@ def observe(case: Case, earlier: Evidence) -> Evidence:
 def _held_against_sight(namings: list[Naming], scan: Scan) -> list[Naming]:
     frames = [int(np.abs(scan.times_s - naming.time_s).argmin()) for naming in namings]
     by_food = food_probabilities(scan, typical().dish_prior)[frames]
-    by_family = by_food @ (family_of_food()[:, None] == np.arange(len(families())))
-    shortlists = np.argsort(-by_family, axis=1)[:, : SETTINGS.shortlist].tolist()
+    shortlists = np.argsort(-sum_by_family(by_food), axis=1)[:, : SETTINGS.shortlist].tolist()
     return [
         replace(naming, is_borne_out=families().get(naming.phrase.food.family) in shortlist)
         for naming, shortlist in zip(namings, shortlists, strict=True)
