@@ -50,13 +50,13 @@ def read_recipes(path: Path) -> list[Recipe]:
         for record in map(json.loads, lines):
             grams: dict[Food, float] = {}
             for phrase in (phrase for line in record["ingredients"] for phrase in parse(line)):
-                if "closest" not in phrase.doubt and phrase.food.name in food_rows():
+                if not phrase.is_guess and (food := default_table().nearest(phrase.food)):
                     eaten = (
                         phrase.amount.grams
                         if phrase.amount and not is_bath(phrase, record["title"])
                         else 0
                     )
-                    grams[phrase.food] = grams.get(phrase.food, 0.0) + eaten
+                    grams[food] = grams.get(food, 0.0) + eaten
             if len(grams) >= 2:
                 recipes.append(Recipe(dish_in_title(record["title"]), grams))
     return recipes

@@ -10,7 +10,7 @@ from itertools import chain, groupby, permutations, takewhile
 from vnutri.common.files import StrPath
 from vnutri.foods.own import load_table
 from vnutri.foods.table import Food, FoodTable, default_table
-from vnutri.language.measures import tidy
+from vnutri.language.numbers import tidy
 from vnutri.language.words import Words, is_word_of_name, words
 
 _MOST_REORDERED_CLAUSES = 3

@@ -1,174 +1,237 @@
-"""From the words of an ingredient line to rows of the food table."""
+"""From the words of an item to a food of the table."""
 
-import re
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import cache, lru_cache
 
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
 from vnutri.foods.own import OWN_SOURCE
 from vnutri.foods.table import Food
+from vnutri.language.items import Item
 from vnutri.language.lexicon import Lexicon
+from vnutri.language.numbers import tidy
 from vnutri.language.search import search_composition
-from vnutri.language.words import Span, Words, find_names, language, word_set, words
+from vnutri.language.tokens import Token, meanings, tag
+from vnutri.language.words import Words, language, word_set, words
+
+_GROWN = ("fruit", "vegetable", "dried", "meat", "fish", "grain", "herb", "spice")
+_SEASONINGS = ("herb", "spice")
+_BULK_ML, _MOST_UNKNOWN_WORDS, _ALIKE = 55, 4, 1.35
 
 
 @dataclass(frozen=True)
 class Match:
     food: Food
-    said: Words
-    """The name as the line gave it."""
-    exact: bool = True
-    """False if the line holds words that might make it another food."""
+    head: Token
+    """The words that name it."""
+    left: tuple[Token, ...] = ()
+    """Words that might make it another food."""
+    is_guess: bool = False
+    """No name of the table is in the line, and this is the closest."""
 
 
-def match_food(text: str, lexicon: Lexicon) -> Match | None:
-    """The food that `text` names, or None."""
-    text, lexicon = mask_catalogued(text, lexicon)
-    return next(iter(match_foods(words(text), lexicon)), None)
+def known_food(text: str, lexicon: Lexicon) -> Food | None:
+    """The food that a text names in so many words."""
+    head = head_of(tag(tidy(text), lexicon))
+    return head and head.food
 
 
-def mask_catalogued(text: str, lexicon: Lexicon) -> tuple[str, Lexicon]:
-    """An own food's name may hold commas, brackets and numbers, which in a line mean other things.
-    This puts one made-up word in its place, and gives a table that knows the word."""
-    if not lexicon.catalogued:
-        return text, lexicon
-    tokens = [(word, m) for m in re.finditer(r"[^\s,;:()/]+", text) for word in words(m[0])]
-    said, names = tuple(word for word, _ in tokens), dict[Words, Food]()
-    # Of two names that overlap the earlier stands: "peanut butter (light)" is no butter.
-    for span in find_names(said, lexicon.by_words, lexicon.longest_name)[::-1]:
-        earlier = (said[i:j] for i in range(span.start) for j in range(span.start + 1, span.end))
-        if said[span.start : span.end] in lexicon.catalogued and not any(
-            name in lexicon.by_words for name in earlier
-        ):
-            start, end = tokens[span.start][1].start(), tokens[span.end - 1][1].end()
-            unclosed = text.count("(", start, end) - text.count(")", start, end)
-            word = f"ownfood{'z' * len(names)}"
-            names[(word,)] = span.value
-            after = text[end:].replace(")", "", max(unclosed, 0))
-            text = f"{text[:start]}{word}{')' * -unclosed}{after}"
-    return text, lexicon.with_names(names) if names else lexicon
-
-
-def match_foods(line: Words, lexicon: Lexicon) -> list[Match]:
-    """The food named by the first clause that names one; several if joined by "and"."""
-    # Brackets hold asides, so what stands outside them comes first.
-    outside = tuple(re.sub(r"\([^()]*\)", " ", " ".join(line)).split())
-    if outside != line and (found := match_known(outside, lexicon)):
-        states = tuple(word for word in line if word not in outside)
-        return [with_state(match, ("",) * len(match.said) + states, 0, lexicon) for match in found]
-    return match_known(line, lexicon) or _match_unknown(line, lexicon)
-
-
-def with_state(match: Match, line: Words, start: int, lexicon: Lexicon) -> Match:
-    """Move to the canned, cooked, dried ... row where the words around the name ask for it."""
-    if match.food.source == OWN_SOURCE:
-        return match
-    own_words = range(start, start + len(match.said))
-    around = tuple("" if i in own_words else word for i, word in enumerate(line))
-    for place, text in (("anywhere", around), ("before_name", line[:start])):
-        for state in [span.value for span in find_names(text, _state_cues(place), longest=2)]:
-            if words(match.food.name)[: len(state)] == state:
-                return match
-            for name in (match.said, words(match.food.name), words(match.food.family)):
-                if food := lexicon.by_words.get(state + name):
-                    return replace(match, food=_keeping_size(food, match.food))
-    return match
-
-
-def _keeping_size(food: Food, said: Food) -> Food:
-    """A cooked chicken thigh is cooked chicken, but one of them is still a thigh."""
-    if said.name == said.family or "each" not in said.portions_g:
-        return food
-    return replace(food, portions_g={**food.portions_g, "each": said.portions_g["each"]})
-
-
-@cache
-def _state_cues(place: str) -> dict[Words, Words]:
-    states = language()["states"][place]
-    return {words(cue): words(state) for state, cues in states.items() for cue in cues}
-
-
-def match_known(line: Words, lexicon: Lexicon) -> list[Match]:
-    """As `match_foods`, but only by the everyday and own names that are in the line."""
-    spans = find_names(line, lexicon.by_words, lexicon.longest_name)
-    inside = {i for span in spans for i in range(span.start, span.end)}
-    breaks = [i for i, w in enumerate(line) if w in word_set("connectors") and i not in inside]
-    for start, end in zip([0, *(i + 1 for i in breaks)], [*breaks, len(line)], strict=True):
-        if not any(start <= span.start < end for span in spans):
-            if _other_food(line[start:end]) and end < len(line) and line[end] in ("in", "with"):
-                return []  # "quandong in syrup" is not syrup
-            continue
-        if shared := _shared_noun(line, start, end, spans, lexicon):
-            return [with_state(shared, line, start, lexicon)]
-        ands = [i for i in range(start, end) if line[i] == "and" and i not in inside]
-        if ands and sum(ands[-1] < span.start < end for span in spans) > 1:
-            ands = []  # "chive and onion cream cheese" is one food
-        parts = zip([start, *(i + 1 for i in ands)], [*ands, end], strict=True)
-        matches = [m for a, b in parts if (m := _match_clause(line, a, b, spans, lexicon))]
-        return list({match.food: match for match in matches}.values())
-    return []
-
-
-def _shared_noun(
-    line: Words, start: int, end: int, spans: list[Span[Food]], lexicon: Lexicon
-) -> Match | None:
-    """In "chicken or vegetable stock", the first choice borrows the noun of the second."""
-    stop = next((i for i in range(end + 1, len(line)) if line[i] in ",(;"), len(line))
-    later = next((span for span in reversed(spans) if end < span.start < stop), None)
-    if later is None or line[end] not in ("or", "/"):
+def head_of(tokens: Sequence[Token]) -> Token | None:
+    """English names the food last ("peanut oil"), unless the last word only says what kind of
+    thing came before it ("cheddar cheese", "salmon steak", "lemon juice")."""
+    named = [(token, token.food) for token in tokens if token.food]
+    if not named:
         return None
-    said = (line[end - 1], line[later.end - 1])
-    if later.end - end > 2 and said in lexicon.by_words:
-        return Match(lexicon.by_words[said], said)
+    head, food = named[-1]
+    for earlier, other in reversed(named[:-1]):
+        kinds = language()["general"].get(head.words[0], "") if head.is_weak_name else ""
+        is_part = head.is_weak_name and not kinds and not earlier.is_weak_name
+        is_variety = other.family == food.family == food.name
+        is_vaguer = earlier.is_weak_name and earlier.words[0] not in language()["general"]
+        # "Veal stew meat" and "lamb sirloin" are of the animal that is named.
+        is_animal = other.kind == food.kind == "meat" and other.name == other.family != food.family
+        is_variety |= (
+            is_animal and food.family in ("beef", "pork", "chicken") and food.name != food.family
+        )
+        is_named_by_it = is_part or is_variety or other.kind in kinds.split()
+        if (is_named_by_it and not is_vaguer) or other.source == OWN_SOURCE:
+            head, food = earlier, other
+    return head
+
+
+def match_item(item: Item, lexicon: Lexicon) -> Match | None:
+    unknown = [token for token in item.name if token.part == "unknown"]
+    if len(unknown) > _MOST_UNKNOWN_WORDS:
+        return None
+    head = _with_shared_noun(item, lexicon) or head_of(item.name)
+    if head is None:
+        return _from_gloss(item, unknown) or _guess(item, unknown, lexicon)
+    head, used = _made_specific(head, item, lexicon)
+    head = _as_meant(head, item, lexicon)
+    assert head.food is not None
+    left = [t for t in item.name if t not in used and _might_matter(t, head)]
+    is_head_unknown = any(t.start > head.start or t.food or head.is_weak_name for t in left)
+    if is_head_unknown and (found := _search(item.name, lexicon)):
+        return Match(found, head, is_guess=True)
+    match = Match(head.food, head, tuple(left))
+    for gloss in item.glosses:
+        match = _with_gloss(match, gloss)
+    remarks = (token for remark in item.remarks for token in remark if token not in used)
+    return replace(match, left=(*match.left, *(t for t in remarks if _might_matter(t, head))))
+
+
+def _might_matter(token: Token, head: Token) -> bool:
+    assert head.food is not None
+    if token.food is None or head.start <= token.start < head.end:
+        return token.part == "unknown" and len(token.text) > 1
+    is_no_food = token.words in meanings() or token.words[0] in word_set("parts")
+    if token.is_weak_name and (token.start > head.start or is_no_food):
+        return False
+    return not (
+        token.food.family == head.food.family
+        or token.food.kind in _SEASONINGS
+        or token.food.family in ("water", "chilli", "garlic")
+        or head.food.kind in _SEASONINGS
+        or (head.takes_flavour and token.start < head.start)
+        or token.food.kind == head.food.kind == "meat"
+    )
+
+
+def _renamed(head: Token, names: Iterable[Words], lexicon: Lexicon) -> Token | None:
+    name = next((name for name in names if name in lexicon.by_words), None)
+    return replace(head, words=name, food=lexicon.by_words[name]) if name else None
+
+
+def _with_shared_noun(item: Item, lexicon: Lexicon) -> Token | None:
+    """In "chicken or vegetable stock", the first choice borrows the noun of the last."""
+    last, own = head_of(item.beside), head_of(item.name)
+    if last is None or last.food is None:
+        return None
+    foods = [token for token in item.beside if token.food]
+    said = tuple(
+        word for token in item.beside if token.start <= foods[-1].start for word in token.words
+    )
+    first = own or next((t for t in reversed(item.name) if not t.measure), None)
+    if first is None or len(said) < 2 or first.words[-1] in word_set("stand_alone"):
+        return None
+    nouns = [said[-2:], said[-1:]] if len(said) > 2 else [said[-1:]]
+    if shared := _renamed(first, (first.words + noun for noun in nouns), lexicon):
+        return shared
+    # "Raspberry or strawberry jam": the two are alike, and the jam takes either's flavour.
+    kind = lexicon.by_words.get(said[-2:-1])
+    is_alike = own and own.food and kind and {own.food.kind, kind.kind} <= set(_GROWN)
+    noun = _renamed(first, [said[-1:]], lexicon)
+    if is_alike and noun and noun.food and noun.food.kind in ("liquid", "sauce", "oil", "powder"):
+        return noun
     return None
 
 
-def _match_clause(
-    line: Words, start: int, end: int, spans: list[Span[Food]], lexicon: Lexicon
-) -> Match | None:
-    named = [span for span in spans if start <= span.start < end]
-    if not named:
+def _made_specific(head: Token, item: Item, lexicon: Lexicon) -> tuple[Token, list[Token]]:
+    """A name may be scattered: "brown long-grain rice", "flour, almond". With the words used."""
+    before = [token for token in item.name if token.start < head.start]
+    apart = [clause[0] for clause in (*item.remarks, *item.glosses) if len(clause) == 1]
+    used = []
+    for token in (*reversed(before), *apart):
+        is_word = token.part in ("plain", "food", "unknown", "size") and token.words
+        if is_word and (specific := _renamed(head, [token.words + head.words], lexicon)):
+            head = specific
+            used.append(token)
+    assert head.food is not None
+    for token in item.name:  # "lamb loin chops"
+        if token.start > head.start and token.other_meaning[0] == "unit":
+            names = (name + token.words for name in (head.words, words(head.food.family)))
+            head = _renamed(head, names, lexicon) or head
+            assert head.food is not None
+    return head, used
+
+
+def _as_meant(head: Token, item: Item, lexicon: Lexicon) -> Token:
+    """Settle names whose meaning depends on the measure or on another word."""
+    by_sign = _meant().get(head.words)
+    if not by_sign or (head.food and head.food.source == OWN_SOURCE):
+        return head
+    signs = {word for token in item.tokens for word in token.text.split()}
+    for measure in (stated.measure for stated in item.stated[:1]):
+        size = measure.count * (measure.unit.ml or measure.unit.g or 0) if measure.unit else 0
+        if measure.unit is None:
+            signs |= {"count"} if signs.isdisjoint(("ground", "cracked", "crushed")) else set()
+        elif measure.unit.name in ("tsp", "pinch", "dash"):
+            signs.add("teaspoon")
+        elif size > _BULK_ML:
+            signs.add("bulk")
+    names = (words(name) for sign, name in by_sign.items() if sign in signs)
+    return _renamed(head, names, lexicon) or head
+
+
+@cache
+def _meant() -> dict[Words, dict[str, str]]:
+    return {words(name): by_sign for name, by_sign in language()["meant"].items()}
+
+
+def _with_gloss(match: Match, gloss: Sequence[Token]) -> Match:
+    """A gloss may narrow a general name, agree with the name, or put it in doubt."""
+    other = head_of(gloss)
+    if other is None or other.food is None or other.words[0] in word_set("parts"):
+        return match
+    food, head = match.food, match.head
+    is_vague = head.is_weak_name or food.name == food.family
+    glossed = Match(other.food, replace(head, words=other.words, food=other.food))
+    if other.food.family == food.family or (head.is_weak_name and other.food.kind == food.kind):
+        return glossed if is_vague else replace(match, left=())
+    energies = sorted(each.kcal_per_g + 0.2 for each in (food, other.food))
+    if energies[1] < _ALIKE * energies[0] or not _might_matter(other, head):
+        return match
+    # A short name of one food may be another's too: "drumsticks (moringa)".
+    if len(gloss) == 1 and (match.left or head.words != words(food.name)):
+        return replace(glossed, left=(head,))
+    return replace(match, left=(*match.left, other))
+
+
+def _from_gloss(item: Item, unknown: Sequence[Token]) -> Match | None:
+    """ "3 tatashe (red bell peppers)", "Cortland or Empire apples"."""
+    for gloss in item.glosses:
+        if (head := head_of(gloss)) and head.food:
+            left = [*unknown, *(token for token in gloss if _might_matter(token, head))]
+            return Match(head.food, head, tuple(left) if gloss is item.beside else ())
+    return None
+
+
+def _search(name: Sequence[Token], lexicon: Lexicon) -> Food | None:
+    kept = (t for t in name if t.part in ("food", "unknown", "piece", "state"))
+    query = tuple(word for token in kept for word in token.words if word.isalpha())
+    return next(iter(search_composition(query, lexicon.table.composition)), None)
+
+
+def _guess(item: Item, unknown: Sequence[Token], lexicon: Lexicon) -> Match | None:
+    """No everyday name is there: try the unit ("4 cloves"), the whole table, and then a slip of
+    the keyboard."""
+    if not unknown:
+        measures = (token for token in item.name if token.measure and token.measure.unit)
+        for token in measures:
+            if (unit := _renamed(token, [token.words[-1:]], lexicon)) and unit.food:
+                return Match(unit.food, unit)
         return None
-
-    def is_general(span: Span[Food]) -> bool:
-        return span.end - span.start == 1 and line[span.start] in word_set("general_names")
-
-    # English names the food last ("peanut oil"), unless the last word only says what kind of
-    # thing came before it ("cheddar cheese", "salmon steak").
-    head = named[-1]
-    for earlier in reversed(named[:-1]):
-        is_variety = earlier.value.family == head.value.family == head.value.name
-        if is_general(head) or is_variety or earlier.value.source == OWN_SOURCE:
-            head = earlier
-    after = tuple(w for w in line[named[-1].end : end] if w != head.value.kind)  # "tamari sauce"
-    doubtful = _other_food(after) or (is_general(head) and _other_food(line[start : head.start]))
-    if doubtful and (found := search_composition(line[start:end], lexicon.table.composition)):
-        return Match(found[0], line[start:end], exact=False)
-    match = Match(head.value, line[head.start : head.end], exact=not doubtful)
-    return with_state(match, line, head.start, lexicon)
+    if found := _search(item.name, lexicon):
+        return Match(found, unknown[-1], is_guess=True)
+    mended = " ".join(
+        _mend(token.words[0], lexicon) if token in unknown else token.text
+        for token in item.name
+        if not token.measure
+    )
+    tokens = tag(mended, lexicon)
+    head = head_of(tokens)
+    if head and head.food and not any(t.part == "unknown" and t.start > head.start for t in tokens):
+        place = unknown[-1]
+        return Match(head.food, replace(place, words=head.words, food=head.food), is_guess=True)
+    return None
 
 
-def _other_food(text: Words) -> bool:
-    return any(word.isalpha() and word not in word_set("descriptors") for word in text)
-
-
-def _match_unknown(line: Words, lexicon: Lexicon) -> list[Match]:
-    """No everyday name is in the line: try the whole of SR28, then a slip of the keyboard."""
-    end = next((i for i, w in enumerate(line) if w in word_set("connectors") and i), len(line))
-    clause = tuple(word for word in line[:end] if word.isalpha())
-    if found := search_composition(clause, lexicon.table.composition):
-        return [Match(found[0], clause, exact=False)]
-    mended = tuple(_mend(word, lexicon) for word in line)
-    if mended == line:
-        return []
-    return [replace(match, exact=False) for match in match_known(mended, lexicon) if match.exact]
-
-
+@lru_cache(maxsize=10_000)
 def _mend(word: str, lexicon: Lexicon) -> str:
     # One edit turns most short words into another word, so only long ones are mended.
-    if len(word) < 6 or word in word_set("descriptors") or word in lexicon.vocabulary:
+    if len(word) < 6 or word in lexicon.vocabulary:
         return word
     near = sorted(known for known in lexicon.vocabulary if known[0] == word[0])
     edits = 1 if len(word) < 9 else 2

@@ -1,17 +1,21 @@
-"""Finding quantities and their units in text: "1 1/2 cups", "2-3", "half a pound", "a knob"."""
+"""Finding quantities and their units in tidy text: "1 1/2 cups", "2-3", "a knob"."""
 
 import math
 import re
-import tomllib
-import unicodedata
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
 from functools import cache
 
-from vnutri.language.words import DATA_DIR
+from vnutri.language.numbers import NUMBER, value_of
+from vnutri.language.words import language, wording
+
+AMERICAN = "us"
 
 
 @dataclass(frozen=True)
 class Unit:
+    """data/units.toml says what each field means."""
+
     name: str
     spread: float
     g: float | None = None
@@ -19,16 +23,24 @@ class Unit:
     portion: bool = False
     container: bool = False
     length: bool = False
+    cut: bool = False
+    share: float = 1.0
+    regional_ml: Mapping[str, float] = field(default_factory=dict, compare=False)
 
     @property
     def is_standard(self) -> bool:
-        """A mass or volume that means the same in every kitchen."""
+        """A mass or volume that does not depend on the food or the hand."""
         return not (self.portion or self.length) and self.spread <= 0.15
 
     @property
     def is_loose(self) -> bool:
         """A volume that is judged by eye, such as a pinch. A caption gives it without a number."""
         return bool(self.ml) and self.spread >= 0.5
+
+    def is_one_of(self, written: str, after: str) -> bool:
+        """Without a number: "pinch salt" and "slice of ham", but not "steak sauce"."""
+        leads_on = re.match(" of " if self.cut else r" (?!\d)\w", after)
+        return bool(leads_on) and not re.search("[^s]s$", written)
 
 
 @dataclass(frozen=True)
@@ -39,152 +51,89 @@ class Measure:
     start: int
     end: int
     size: str = ""
-    """`small`, `large` or nothing."""
+    """`mini`, `small`, `large` or nothing."""
     spread: float = 0.0
     """The doubt that the wording adds, as a standard deviation of the logarithm."""
     counted: bool = True
     """False where no number was given: "can of beans", "a pinch"."""
 
+    @property
+    def is_standard(self) -> bool:
+        return bool(self.unit and self.unit.is_standard)
 
-NUMBER_WORDS = {
-    **{
-        word: float(value)
-        for value, word in enumerate(
-            "one two three four five six seven eight nine ten eleven twelve thirteen fourteen "
-            "fifteen sixteen seventeen eighteen nineteen twenty".split(),
-            start=1,
-        )
-    },
-    **{
-        word: 10.0 * value
-        for value, word in enumerate("thirty forty fifty sixty seventy eighty ninety".split(), 3)
-    },
-}
-_LOOSE_NUMBERS = {"couple": 2.0, "few": 3.0, "several": 4.0}
-_FRACTION_WORDS = {"half": 2, "third": 3, "quarter": 4, "fourth": 4, "eighth": 8}
-_SIZES = {
-    **dict.fromkeys(("small", "little", "scant", "tiny", "sm"), "small"),
-    **dict.fromkeys(("large", "big", "jumbo", "extra large", "extra-large", "lg"), "large"),
-    **dict.fromkeys(("heaped", "heaping", "rounded", "generous"), "large"),
-    **dict.fromkeys(("medium", "med", "level", "good", "packed", "whole", "full", "thin"), ""),
-    **dict.fromkeys(("thick", "us", "metric", "more", "extra", "additional"), ""),
-}
+    @property
+    def is_mass(self) -> bool:
+        return bool(self.unit and self.unit.is_standard and self.unit.g)
+
+    @property
+    def is_container(self) -> bool:
+        return bool(self.unit and self.unit.container)
+
+
+_LOOSE_NUMBERS = {"couple": 2.0, "pair": 2.0, "few": 3.0, "several": 4.0}
 
 
 @cache
 def units() -> dict[str, Unit]:
     """Every unit, under each of its names."""
     table = {}
-    for name, fields in tomllib.loads((DATA_DIR / "units.toml").read_text("utf-8")).items():
-        names = fields.pop("names", [])
-        table.update(dict.fromkeys([name, *names], Unit(name, **fields)))
+    for name, fields in wording("units").items():
+        unit = Unit(name, **{key: value for key, value in fields.items() if key != "names"})
+        table.update(dict.fromkeys([name, *fields.get("names", [])], unit))
     return table
 
 
-def tidy(text: str) -> str:
-    """Lower-case text in which each number is written in one way."""
-    text = "".join(c for c in text if unicodedata.category(c) != "Cf")
-    text = re.sub(r"(?<=\d)(?=[¼-¾⅐-⅞])", " ", text)
-    text = unicodedata.normalize("NFKC", re.sub("[®™]", "", text))
-    text = text.translate(str.maketrans("⁄∕–—−‑×”″[]", '//----x""()'))
-    text = re.sub(r"(?<=\d)( ?)T\b(?!-)", r"\1tbsp", text).lower()
-    text = re.sub(r"(?<![\d.,])([1-9]\d?)[, ](\d{3})(?= ?(?:g|gr|grams?|ml)\b)", _thousands, text)
-    text = re.sub(r"(?<![\d.,])([1-9]\d?)\.(\d{3})(?= ?(?:g|gr|grams?|ml)\b)", r"\1\2", text)
-    text = re.sub(r"(?<=\d),(?=\d)", ".", text)
-    text = re.sub(r"(?<![\d./])([1-9])([13]/[2-4])(?!\d)", r"\1 \2", text)  # "21/2" is 2 1/2
-    return " ".join(_digits_for_words(text).split())
+def _by_phrase(table: str) -> dict[str, str]:
+    lists = language()[table].items()
+    return {phrase.strip(): key for key, phrases in lists for phrase in phrases.split(",")}
 
 
-def _thousands(found: re.Match[str]) -> str:
-    # "1 000 g" is a kilogram, but "2 400 g tins" is two tins.
-    is_count = found[0][len(found[1])] == " " and found[2] != "000"
-    return found[0] if is_count else found[1] + found[2]
+def _any_of(names: Iterable[str]) -> str:
+    return "|".join(map(re.escape, sorted(names, key=len, reverse=True)))
 
 
-def _digits_for_words(text: str) -> str:
-    number = "|".join(NUMBER_WORDS)
-    tens, ones = "|".join(list(NUMBER_WORDS)[19:]), "|".join(list(NUMBER_WORDS)[:9])
-    text = re.sub(
-        rf"\b(?:({tens})[- ]({ones})|({number}))\b(?![- ]spice)",
-        lambda m: f"{sum(NUMBER_WORDS[word] for word in m.groups() if word):g}",
-        text,
-    )
-    text = re.sub(
-        r"\b(a|[1-9]) hundred(?!-)(?: (?:and )?(\d\d?)\b)?",
-        lambda m: f"{100 * _one(m[1]) + int(m[2] or 0):g}",
-        text,
-    )
-    text = re.sub(
-        rf"(?<!half and )(?<!and-)(?<!cut in )(?<![\w-])"
-        rf"(?:(an?|[1-7])[- ])?({'|'.join(_FRACTION_WORDS)})s?"
-        r"(?: of)?(?: an?)?\b(?![- ](?:and|&|n|fat)\b)(?=[- ]\w)",
-        lambda m: (
-            f"{_one(m[1]):g}/{_FRACTION_WORDS[m[2]]}"
-            if m[1] or m[0].startswith(("half", "quarter ", "third ")) or m[0] == "quarter"
-            else m[0]
-        ),
-        text,
-    )
-    text = re.sub(
-        r"\band (?:a|1) (half|quarter)\b", lambda m: f"and 1/{_FRACTION_WORDS[m[1]]}", text
-    )
-    text = re.sub(r"\band a (?=1/\d)", "and ", text)
-    # "a cup and a half" -> "1 1/2 cup"
-    text = re.sub(
-        r"\b(an?|\d+) (cups?|pounds?|\w+spoons?|kilos?|sticks?) and (1/[24])\b"
-        r"(?! \w*(?:cup|spoon))",
-        lambda m: f"{_one(m[1]):g} {m[3]} {m[2]}",
-        text,
-    )
-    return re.sub(
-        r"\b(a|1/2|\d{1,2}) dozen\b", lambda m: f"{12 * _value(m[1].replace('a', '1')):g}", text
-    )
+@cache
+def _sizes() -> dict[str, str]:
+    return {word: "" if size == "usual" else size for word, size in _by_phrase("size").items()}
 
 
-def _one(word: str | None) -> float:
-    return float(word) if word and word.isdigit() else 1.0
-
-
-_FRACTION = r"\d{1,2} ?/ ?(?:[2-8]|16)(?![\d.])"
-_NUMBER = rf"(?:\d{{1,3}}(?: and | & |[ -]))?{_FRACTION}|\d{{1,7}}(?:\.\d{{1,20}})?|\.\d{{1,20}}"
+@cache
+def _regions() -> dict[str, str]:
+    return _by_phrase("region")
 
 
 @cache
 def _pattern() -> re.Pattern[str]:
-    def any_of(names: list[str]) -> str:
-        return "|".join(map(re.escape, sorted(names, key=len, reverse=True)))
-
-    size = rf"(?:[ -]?(?P<size>{any_of(list(_SIZES))})(?:[- ]sized?)?\b)?"
+    regions, sizes = _any_of(_regions()), _any_of(_sizes())
     return re.compile(
-        rf"(?:(?<![\w.%#])|(?<=\dx)|(?<=\bx)|(?<=[a-z]\.))"
-        rf"(?:(?P<low>{_NUMBER})(?:(?: ?- ?|-? (?:to|or) )(?P<high>{_NUMBER}))?(?![\d%°]| %|\.\d)"
-        rf"|(?:an? )?(?P<loose>{any_of(list(_LOOSE_NUMBERS))})\b(?: of\b)?|(?P<article>an?)(?= )|^)"
-        rf"{size}(?:[ -]{{0,3}}(?P<unit>{any_of(list(units()))})(?:e?s)?(?![^\W\d])(?!-bone)\.?)?"
+        rf"(?:(?<![\w.%#$£€])|(?<=\dx)|(?<=\bx)|(?<=[a-z]\.))"
+        rf"(?:(?P<low>{NUMBER})(?:(?: ?[-~] ?|-? (?:to|or) |-to-)(?P<high>{NUMBER}))?"
+        rf"(?![\d%°]| %|\.\d)"
+        rf"|(?:an? )?(?P<loose>{_any_of(_LOOSE_NUMBERS)})\b(?: of\b)?|(?P<article>an?)(?= )|^)"
+        rf"(?:[ -]?(?P<size>{sizes})(?:[- ]sized?)?\b(?: (?:{sizes})\b)?)?"
+        rf"(?:(?: ?x\b| of an?\b)?(?:[ -](?P<region>{regions}))?"
+        rf"[ -]{{0,3}}(?P<unit>{_any_of(units())})(?:e?s|\(s\)|'s)?(?![^\W\d])(?!-bone|'|\.a\b)\.?"
+        rf"(?: \((?P<region_after>{regions})\))?)?"
     )
 
 
-def find_measures(text: str) -> list[Measure]:
-    """The measures in tidy text, in order."""
+def find_measures(text: str, region: str = AMERICAN) -> list[Measure]:
+    """The measures in tidy text, in order. Cups, spoons and pints are those of `region`, unless
+    the text names another."""
     measures = []
     for found in _pattern().finditer(text):
-        unit = units().get(found["unit"] or "")
-        size = _SIZES.get(found["size"] or "", "")
+        unit, size = units().get(found["unit"] or ""), _sizes().get(found["size"] or "", "")
+        if unit and unit.regional_ml:
+            where = _regions().get(found["region"] or found["region_after"], region)
+            unit = replace(unit, ml=unit.regional_ml.get(where, unit.ml))
         if found["low"]:
-            low, high = _value(found["low"]), _value(found["high"] or found["low"])
+            low, high = value_of(found["low"]), value_of(found["high"] or found["low"])
             spread = abs(math.log(high / low)) / 3 if low and high else 0.0
             measures.append(Measure((low + high) / 2, unit, *found.span(), size, spread))
         elif found["loose"]:
             measures.append(Measure(_LOOSE_NUMBERS[found["loose"]], unit, *found.span(), size, 0.3))
         elif (found["article"] and (unit or found["size"] != "little")) or (
-            unit and re.match(r" (?!\d)\w", text[found.end() :]) and not found[0].endswith("s")
+            unit and unit.is_one_of(found[0], text[found.end() :])
         ):
             measures.append(Measure(1.0, unit, *found.span(), size, counted=False))
     return measures
-
-
-def _value(number: str) -> float:
-    fraction = re.search(r"(\d+) ?/ ?(\d+)$", number)
-    if not fraction:
-        return float(number)
-    whole = re.match(r"\d*", number[: fraction.start()])
-    return int(whole[0] or 0 if whole else 0) + int(fraction[1]) / int(fraction[2])

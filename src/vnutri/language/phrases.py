@@ -1,44 +1,40 @@
-"""Reading one ingredient line as people write it."""
+"""Reading one ingredient line as people write it. Talk and the page's fields end here too."""
 
 import re
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import takewhile
-from typing import Literal
+from typing import Literal, get_args
 
 from vnutri.foods.amount import Amount
 from vnutri.foods.table import Food
-from vnutri.language.lexicon import Lexicon
-from vnutri.language.match import Match, mask_catalogued, match_foods, match_known, with_state
-from vnutri.language.measures import Measure, find_measures, tidy, units
-from vnutri.language.weights import weigh_phrase
-from vnutri.language.words import word_set, words
+from vnutri.language.items import Item, is_amount, read_items
+from vnutri.language.lexicon import Lexicon, default_lexicon
+from vnutri.language.match import Match, match_item
+from vnutri.language.regions import region_of
+from vnutri.language.numbers import tidy
+from vnutri.language.states import Form, forms_of
+from vnutri.language.tokens import Token, tag
+from vnutri.language.weights import Scales
+from vnutri.language.words import find_names, word_set, words
 
-Cue = Literal["ingredient", "garnish", "frying", "pan_frying", "fried_dish", "discarded"]
-"""What the words say of a food's use: nothing, that it is a garnish, that it is for deep frying or
-for frying, only that the dish is fried, or that it is thrown away."""
+Cue = Literal[
+    "uneaten", "discarded", "frying", "pan_frying", "fried_dish", "brine", "marinade", "dredge",
+    "strained", "film", "side", "garnish", "ingredient",
+]  # fmt: skip
+"""What the words say of a food's use, the most telling first. `uneaten` is surely not eaten, and
+`discarded` perhaps in part. `fried_dish` says only that the dish is fried. A `film` greases or
+dusts, and a `side` is served with the dish."""
 
 MAX_LINE_CHARS = 1000
-_BULLET = re.compile(r"^(?:[-*•·▪▢□☐◦‣>✓✔]+ ?|\( ?x? ?\) |\d{1,2}[.)] (?=\D|\d))+")
-_GARNISH = re.compile(
-    r"\b(to taste|to season|garnish\w*|to serve|for serving|to decorate|to finish|optional|"
-    r"toppings?|a little|a bit|"
-    r"(for|to) (the )?(dust|greas|brush|drizzl|sprinkl|top|decorat|roll|pan)\w*)\b"
-)
-_THICKNESS = re.compile(
-    r"(\d/\d|[\d.]+)(-? ?(to|by|x)-? ?[\d./]+)?[- ]?(inch|cm)[- ](thick|long|wide|diameter)\b"
-)
-_UNIT_AFTER_NAME = re.compile(r"[^,(]* (slice|piece|part|lea[fv]|sprig|wedge|strip|sheet)e?s?\b")
+_BULLET = re.compile(r"^(?:[-*•·▪▢□☐◦‣>✓✔~]+ ?|\( ?x? ?\) |\d{1,2}[.)] (?=\D|\d))+")
 _IMPOSSIBLE_NUMBER = re.compile(r"^-\d|\d ?/ ?0(?![\d.])|\d{8}|\de[-+]?\d")
-_DEEP_FRYING = re.compile(r"\bdeep[- ](fat[- ])?fr")
-_COOKING_WATER = re.compile(r"\bfor (the )?((pasta|cooking) water|boiling|blanching)\b(?! and)")
-_LIGHTER = re.compile(r"\b(diet|(sugar|fat)[- ]free|(low|reduced)[- ](fat|calorie|sugar|carb))\b")
-_IS_LIGHT = re.compile(r"(?i)low|non|free|reduced|light|skim|lean|sweetener|[12]%")
 _FRIED = re.compile(
     r"\b(?<!stir.)(?<!air.)fr(y|ied|ying|yer|itters?)\b|\b(dough|do)nuts?\b|\btempura\b"
 )
-_PULSES = ("beans", "chickpeas")
-_LARGE_COUNT, _MOST_COUNTED_G = 40, 5000
-_COOKED_GRAIN_DRY_SHARE = 0.36
+_LONGEST_NAME_TOKENS = 16
+_DOUBT_SPREAD, _SHARED_SPREAD = 0.3, 0.3
+# So little of anything cannot matter: a teaspoon of oil.
+_TOO_LITTLE_G = 5.1
 
 
 @dataclass(frozen=True)
@@ -48,27 +44,126 @@ class Phrase:
     cue: Cue = "ingredient"
     doubt: str = ""
     """Why the reading deserves a look, if it does."""
+    is_guess: bool = False
+    """The food is only the closest in the table."""
 
 
-def parse_line(line: str, lexicon: Lexicon) -> list[Phrase]:
-    """The foods of one line, with their amounts. Empty if it names no food that the table has."""
-    text, lexicon = mask_catalogued(_BULLET.sub("", tidy(line)), lexicon)
-    text = " ".join(_THICKNESS.sub(" ", text).split())
-    is_prose = len(re.split("[,(]", text)[0].split()) > 14
-    if is_prose or is_not_food(text) or _IMPOSSIBLE_NUMBER.search(tidy(line)):
+def parse_line(line: str, lexicon: Lexicon, region: str | None = None) -> list[Phrase]:
+    """The foods of one line, with their amounts. Empty if it names no food that the table has.
+    `region` is that of the whole recipe, if there is one."""
+    text = tidy(line)
+    if is_not_food(text) or _IMPOSSIBLE_NUMBER.search(text):
         return []
-    phrases = [phrase for part in _parts(text, lexicon) for phrase in _parse_part(part, lexicon)]
-    if _GARNISH.search(text):
-        return [replace(p, cue="garnish") if _may_be_garnish(p, text) else p for p in phrases]
+    items = read_items(tag(_BULLET.sub("", text), lexicon, region or region_of(text)))
+    if len(items[0].name) > _LONGEST_NAME_TOKENS:
+        return []
+    phrases, unread = list[Phrase](), list[Item]()
+    for group in _sharing_an_amount(items):
+        for item, share in group:
+            found = read_item(item, lexicon)
+            unread += [item] * (not found)
+            for phrase in found:
+                amount = phrase.amount and phrase.amount.times(share, _SHARED_SPREAD * (share < 1))
+                phrases.append(replace(phrase, amount=amount))
+    if phrases and (missed := [token for item in unread for token in item.name]):
+        doubt = f"{_quoted(missed)} was not understood, so it is not counted"
+        phrases[0] = replace(phrases[0], doubt="; ".join(filter(None, (phrases[0].doubt, doubt))))
     return phrases
 
 
-def _may_be_garnish(phrase: Phrase, text: str) -> bool:
-    """In "200 g flour, plus more for dusting" the amount is not the garnish's."""
-    is_main = phrase.amount and re.search(r"\b(plus|more|extra)\b", text)
-    return phrase.cue in ("ingredient", "pan_frying") and not (
-        is_main or (phrase.amount and phrase.cue != "ingredient")
+def _sharing_an_amount(items: Sequence[Item]) -> Iterator[list[tuple[Item, float]]]:
+    """Each item with its share: "1 cup peas and carrots" is half of each, "1 cup each" all."""
+    groups: list[list[Item]] = []
+    for item in items:
+        # "Walnuts and pecans, 50 g each" puts the amount last.
+        groups += [[]] * (not item.follows or not groups)
+        groups[-1] = [*groups[-1], item]
+    for group in groups:
+        first, last = group[0], group[-1]
+        is_each = (
+            any(
+                stated.scope == "each"
+                or (stated.measure.unit and stated.measure.unit.name == "each")
+                for stated in (first.stated or last.stated)[:1]
+            )
+            or "each" in last.values("scope")
+            and len(first.stated) == 1
+        )
+        is_joined = any(item.beside and not item.is_alternative for item in group)
+        shared = first.stated or (last.stated if is_each else [])
+        sharing = [item for item in group if not item.stated or item.stated is shared]
+        uses = [token for token in (*first.name, *last.tokens) if token.part == "use"]
+        share = 1.0 if is_each or not is_joined else 1 / len(sharing or group)
+        yield [
+            (
+                replace(
+                    item,
+                    stated=item.stated or (shared if is_each or is_joined else []),
+                    remarks=[*item.remarks, uses],
+                ),
+                share if item in sharing else 1.0,
+            )
+            for item in group
+        ]
+
+
+def read_item(item: Item, lexicon: Lexicon) -> list[Phrase]:
+    match = match_item(item, lexicon)
+    return [_phrase(item, match, form) for form in forms_of(match, item, lexicon)] if match else []
+
+
+def _phrase(item: Item, match: Match, form: Form) -> Phrase:
+    scales, food = Scales(item, form), form.food
+    amount = scales.edible()
+    doubts = [f"read as {food.name}, the closest food in the table"] * match.is_guess
+    is_slight = amount.grams < _TOO_LITTLE_G if amount else food.kind in ("spice", "herb")
+    if not is_slight:
+        doubts += [f"{_quoted(match.left)} was not understood"] * bool(match.left) + form.doubts
+    if amount and doubts:
+        amount = amount.times(1, _DOUBT_SPREAD)
+    uses = [*item.values("use"), *["uneaten"] * form.is_refuse, "ingredient"]
+    if amount and "pan_frying" not in uses:
+        uses = [use for use in uses if use != "side"]
+    elif "garnish" in uses and not amount:
+        uses = [use for use in uses if use != "pan_frying"]
+    cue: Cue = next(cue for cue in get_args(Cue) if cue in uses)
+    return Phrase(food, amount, cue, "; ".join(doubts + scales.doubts), match.is_guess)
+
+
+def _quoted(tokens: Sequence[Token]) -> str:
+    return '"' + " ".join(token.text for token in sorted(tokens, key=lambda t: t.start)) + '"'
+
+
+def weigh_text(text: str, food: Food) -> Amount | None:
+    """Of a given food: "2 tbsp", "3 large", "2 cups cooked". None unless every word is understood.
+    Another form of the food is given as the weight of this one that holds as much energy."""
+    plain, lexicon = tidy(text), default_lexicon()
+    tokens = tag(plain, lexicon)
+    own = {*words(food.name), *words(food.family)}
+    rest = [token for token in tokens if token.measure or not own.issuperset(token.words or ["?"])]
+    if _IMPOSSIBLE_NUMBER.search(plain) or not any(map(is_amount, rest)):
+        return None
+    is_said = (
+        t.part in ("unknown", "piece", "use") or (t.food and not t.is_weak_name) for t in rest
     )
+    head = Token("food", words(food.name), len(plain), len(plain) + 1, food.name, food=food)
+    item = read_items([*rest, head])[0]
+    if any(is_said) or not item.stated:
+        return None
+    form = next(forms_of(Match(food, head), item, lexicon))
+    amount = Scales(item, form).edible()
+    if amount and form.food.name != food.name and food.kcal_per_g:
+        return amount.times(form.food.kcal_per_g / food.kcal_per_g)
+    return amount
+
+
+def weigh_unknown(line: str, item: Amount) -> Amount:
+    """A line whose food is not known. `item` is what one of anything may weigh."""
+    (first, *_) = read_items(tag(_BULLET.sub("", tidy(line)), default_lexicon()))
+    anything = Food("", "other", "", "", "", (None,), {"each": item.grams})
+    amount = Scales(first, Form(anything, ())).edible()
+    has_unit = any(s.measure.unit and (s.measure.unit.g or s.measure.unit.ml) for s in first.stated)
+    return amount.times(1, 0 if has_unit else item.spread) if amount else item
 
 
 def is_not_food(line: str) -> bool:
@@ -77,151 +172,12 @@ def is_not_food(line: str) -> bool:
         return True
     line = re.sub(r"\([^()]*\)", " ", line)
     first_clause = re.split(r",|\(|\b(?:for|to|in|into|on|with)\b", line.lower())[0]
-    return any(word in word_set("equipment") for word in words(first_clause)[-2:]) or (
-        "equipment" in first_clause
-    )
-
-
-def _parts(text: str, lexicon: Lexicon) -> list[str]:
-    """Split "2 eggs plus 1 yolk" and "salt, pepper, oil", but not "1 cup plus 1 tbsp milk"."""
-    parts = [""]
-    pieces = re.split(r"((?:,|;|,? (?:plus|and|\+|(?:mixed|beaten) with)) )(?![^(]*\))", text)
-    for joint, piece in zip(["", *pieces[1::2]], pieces[::2], strict=True):
-        measures = find_measures(piece)
-        if measures and measures[0].start == 0 and measures[0].counted:
-            is_new = _is_plainly_food(piece, lexicon) and _names_food(parts[-1], lexicon)
-        else:
-            is_new = "," in joint and not find_measures(text) and _is_plainly_food(piece, lexicon)
-            is_new = is_new and _names_food(parts[-1], lexicon)
-        if is_new:
-            parts.append(piece)
-        else:
-            parts[-1] += joint + piece
-    return parts
-
-
-def _names_food(text: str, lexicon: Lexicon) -> bool:
-    return any(match.exact for match in match_foods(words(without_measures(text)), lexicon))
-
-
-def _is_plainly_food(text: str, lexicon: Lexicon) -> bool:
-    """A food that is named at once, and by more than a word such as "seeds" or "juice"."""
-    said = words(without_measures(text))
-    if not said or said[0] in word_set("connectors") or re.search(r"\b(reserved|removed)", text):
-        return False
-    general = word_set("general_names") - {"pepper", "chilli"} | {"juice", "syrup"}
-    first_clause = takewhile(lambda word: word not in word_set("connectors"), said)
-    matches = match_known(tuple(first_clause), lexicon)
-    return any(m.exact and m.said[0] not in general for m in matches)
-
-
-def without_measures(text: str) -> str:
-    for measure in reversed(find_measures(text)):
-        # A container stays, since it says that the food is canned.
-        kept = measure.unit.name if measure.unit and measure.unit.name == "can" else ""
-        text = f"{text[: measure.start]} {kept} {text[measure.end :]}"
-    return re.sub(r"\bx\b|\([\W]*\)", " ", text)
-
-
-def _parse_part(text: str, lexicon: Lexicon) -> list[Phrase]:
-    measures = _measures_of_food(text)
-    # The units go back in when they were the food: "4 cloves", "2 stock cubes", "1 loaf".
-    said = words(without_measures(text))
-    matches = match_foods(said, lexicon) or match_known(words(text), lexicon)
-    phrases = [_phrase(text, measures, _in_context(m, text, measures, lexicon)) for m in matches]
-    if len(phrases) > 1 and not re.search(r"\beach\b", text):
-        share = 1 / len(phrases)
-        return [replace(p, amount=p.amount and p.amount.times(share, 0.3)) for p in phrases]
-    return phrases
-
-
-def _measures_of_food(text: str) -> list[Measure]:
-    """Drop numbers that belong to a name or a remark: "00 flour", "cut into 8 pieces"."""
-    measures = []
-    for measure in find_measures(text):
-        before = text[: measure.start]
-        is_remark = re.search(r"\b(into|in|for|at|least|type|tipo|size|no\.?) $", before)
-        is_name = text[measure.start : measure.end] == "00" or (
-            not measure.unit and re.match(r"[- ]?(spice|grain|up)\b|/\d", text[measure.end :])
-        )
-        is_late_article = not measure.counted and not measure.unit and before
-        if not (is_remark or is_name or is_late_article):
-            measures.append(measure)
-    if measures and not measures[0].unit and (after := _UNIT_AFTER_NAME.match(text)):
-        name = {"part": "piece", "leav": "leaf"}.get(after[1], after[1])
-        measures[0] = replace(measures[0], unit=units()[name])
-    return measures
-
-
-def _in_context(match: Match, text: str, measures: list[Measure], lexicon: Lexicon) -> Match:
-    """Settle names whose meaning depends on the unit or on a later word."""
-    unit = measures[0].unit if measures else None
-    by_spoon = bool(unit and unit.name in ("tsp", "pinch", "dash"))
-    name, said = match.food.name, " ".join(match.said)
-    if said == "pepper" and name == "black pepper":
-        plain = weigh_phrase(text, measures, match.food)
-        counted = measures and not unit and not re.search("ground|cracked", text)
-        if "peppers" in text or counted or (plain and plain.grams > 25):
-            name = "bell pepper"
-    elif said == "red pepper" and by_spoon:
-        name = "chilli flakes"
-    elif said == "coriander" and by_spoon and not re.search("fresh|chopped|lea[fv]", text):
-        name = "ground coriander"
-    elif said == "tomato puree" and unit and unit.name in ("cup", "can", "oz", "ml"):
-        name = "passata"
-    elif name in ("pork loin", "pork ribs", "lamb") and re.search(r"\bchops?\b", text):
-        name = f"{match.food.family} chop"
-    elif name == "chicken" and re.search(r"^(1|a) .*(lb|pound|kg)\W* chicken($|[,(])", text):
-        name = "whole chicken"
-    elif name in ("lemon", "lime", "orange") and re.search("juice|zest|peel\\b|rind", text):
-        name += " juice" if "juice" in text else " zest"
-    elif (
-        match.food.kind == "grain"
-        and re.search(r"\b(drained|rinsed and)\b", text)
-        and not re.search(r"\b(dried|dry|soak\w*|uncooked)\b", text)
-    ):
-        return with_state(match, ("canned",), 1, lexicon)
-    if name == match.food.name:
-        return match
-    return replace(match, food=lexicon[name])
-
-
-def _phrase(text: str, measures: list[Measure], match: Match) -> Phrase:
-    food = match.food
-    amount = weigh_phrase(text, measures, food)
-    doubt = "" if match.exact else f"read as {food.name}, the closest food in the table"
-    if food.family in _PULSES and food.kcal_per_g > 3 and amount and not re.search("dr[iy]", text):
-        doubt = doubt or 'taken as dry; write "cooked" or "canned" if they were'
-    if (lighter := _LIGHTER.search(text)) and not _IS_LIGHT.search(food.description):
-        doubt = doubt or f"the table has no {lighter[0]} kind, so this is ordinary {food.name}"
-    if _is_grams_without_unit(measures, amount):
-        amount, doubt = Amount(measures[0].count, 0.05), "too many to be a count, so read as grams"
-    if amount is None and any(measure.counted for measure in measures):
-        doubt = f"the table has no weight for this measure of {food.name}"
-    # A katori or a bowl of rice or dal is a helping.
-    is_cooked = re.search(
-        rf"\b(cooked|boiled|katori|bowl)s?\b.*{re.escape(match.said[-1][:3])}", text
-    )
-    is_cooked = None if re.search(r"\b(dry|dried|raw|uncooked)\b", text) else is_cooked
-    if amount and is_cooked and food.kind == "grain" and food.kcal_per_g > 3:
-        amount = amount.times(_COOKED_GRAIN_DRY_SHARE, 0.15)
-    elif amount and food.kind == "grain" and food.kcal_per_g > 3 and ", cooked" in text:
-        doubt = doubt or f'taken as measured dry; write "cooked {food.name}" if it was not'
-    return Phrase(food, amount, _cue(text), doubt)
-
-
-def _is_grams_without_unit(measures: list[Measure], amount: Amount | None) -> bool:
-    if len(measures) != 1 or (measures[0].unit and measures[0].unit.name != "each"):
-        return False
-    return measures[0].count >= _LARGE_COUNT and (amount is None or amount.grams > _MOST_COUNTED_G)
-
-
-def _cue(text: str) -> Cue:
-    if _DEEP_FRYING.search(text):
-        return "frying"
-    if re.search(r"\bfry", text):
-        return "pan_frying"
-    return "discarded" if _COOKING_WATER.search(text) else "ingredient"
+    said = words(first_clause)
+    names = find_names(said, default_lexicon().by_words)
+    # "String beans" and "chicken skewers" are food, and "cake pan" is not.
+    eaten = max((end + (food.kind in ("meat", "fish")) for _, end, food in names), default=0)
+    is_tool = not word_set("equipment").isdisjoint(said[max(eaten, len(said) - 2) :])
+    return is_tool or "equipment" in said
 
 
 def says_fried(text: str) -> bool:

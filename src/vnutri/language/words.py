@@ -14,14 +14,25 @@ T = TypeVar("T")
 
 
 @cache
+def wording(name: str) -> dict[str, Any]:
+    """One of the files in data/."""
+    return tomllib.loads((DATA_DIR / f"{name}.toml").read_text(encoding="utf-8"))
+
+
 def language() -> dict[str, Any]:
-    return tomllib.loads((DATA_DIR / "words.toml").read_text(encoding="utf-8"))
+    return wording("words")
 
 
 @cache
 def word_set(name: str) -> frozenset[str]:
     """One of the word lists in words.toml."""
     return frozenset(words(language()[name]))
+
+
+@cache
+def phrase_set(name: str) -> frozenset[Words]:
+    """One of the lists in words.toml whose entries are parted by commas."""
+    return frozenset(map(words, language()[name].split(",")))
 
 
 def words(text: str) -> Words:
@@ -51,19 +62,17 @@ class Span(NamedTuple, Generic[T]):
     value: T
 
 
-def find_names(text: Sequence[str], names: Mapping[Words, T], longest: int = 5) -> list[Span[T]]:
-    """Names in `text` that do not overlap, in order. Longer ones win, then later ones."""
-
-    def candidates() -> Iterator[Span[T]]:
-        for length in range(min(longest, len(text)), 0, -1):
+def find_names(
+    text: Sequence[str], names: Mapping[Words, T], longest: int = 5, *others: Mapping[Words, T]
+) -> list[Span[T]]:
+    """Names in `text` that do not overlap, in order. Longer ones win, then those that are not
+    from `others`, then later ones."""
+    text, spans, taken = tuple(text), [], set[int]()
+    for length in range(min(longest, len(text)), 0, -1):
+        for table in (names, *others):
             for start in range(len(text) - length, -1, -1):
-                if (key := tuple(text[start : start + length])) in names:
-                    yield Span(start, start + length, names[key])
-
-    taken: set[int] = set()
-    spans = []
-    for span in candidates():
-        if taken.isdisjoint(range(span.start, span.end)):
-            taken.update(range(span.start, span.end))
-            spans.append(span)
+                key = text[start : start + length]
+                if key in table and taken.isdisjoint(range(start, start + length)):
+                    taken.update(range(start, start + length))
+                    spans.append(Span(start, start + length, table[key]))
     return sorted(spans, key=lambda span: span.start)

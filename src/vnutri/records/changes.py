@@ -10,11 +10,10 @@ from vnutri.estimation.result import Estimate, Ingredient
 from vnutri.foods.amount import Amount, require_possible
 from vnutri.foods.table import Food
 from vnutri.language.lexicon import Lexicon
-from vnutri.language.match import match_food
-from vnutri.language.measures import find_measures, tidy
-from vnutri.language.phrases import parse_line, without_measures
+from vnutri.language.measures import find_measures
+from vnutri.language.numbers import tidy
+from vnutri.language.phrases import parse_line, weigh_text
 from vnutri.language.search import search_composition
-from vnutri.language.weights import weigh_phrase
 from vnutri.language.words import words
 from vnutri.records.corrections import Step
 
@@ -34,12 +33,7 @@ def read_amount(text: str, food: Food) -> Amount:
         plain += " g"
     elif plain in ("0", "none"):
         return Amount(0.0, 0.0)
-    measures = find_measures(plain)
-    leftover = re.sub(r"[\d\W]+|\b(x|about|of|plus|can)\b", " ", without_measures(plain))
-    is_understood = set(words(leftover)) <= set(words(food.name)) and not re.search(
-        r"^-|/ ?0", plain
-    )
-    amount = weigh_phrase(plain, measures, food) if is_understood else None
+    amount = weigh_text(plain, food)
     if amount is None:
         raise InputError(
             f"{text!r} is not an amount of {food.name} that can be weighed. "
@@ -59,12 +53,11 @@ def suggest_foods(query: str, lexicon: Lexicon) -> list[Food]:
         for name in lexicon.by_words
         if all(any(w.startswith(part) for w in name) for part in said)
     ]
-    match = match_food(query, lexicon)
     foods = [
         lexicon.by_words[name]
         for name in sorted(names, key=lambda name: (name != said, len(name), name))
     ]
-    foods += [match.food] if match else []
+    foods += [phrase.food for phrase in parse_line(query, lexicon)]
     foods += search_composition(said, lexicon.table.composition, _MOST_SUGGESTIONS, strict=False)
     return list({food.name: food for food in foods}.values())[:_MOST_SUGGESTIONS]
 

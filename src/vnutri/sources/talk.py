@@ -8,9 +8,8 @@ import numpy as np
 from vnutri.foods.table import Food
 from vnutri.foods.typical import families, typical
 from vnutri.language.lexicon import Lexicon
-from vnutri.language.mentions import IMPOSSIBLE_AMOUNT, Mention, talk_rules
-from vnutri.language.phrases import says_fried
-from vnutri.language.talk import TimedText, read_talk
+from vnutri.language.sentences import TimedText
+from vnutri.language.talk import Mention, read_talk
 from vnutri.sources.contract import Source
 from vnutri.sources.evidence import Evidence, Observation
 from vnutri.sources.settings import SETTINGS
@@ -18,30 +17,32 @@ from vnutri.sources.settings import SETTINGS
 # By how many of these hold: something is done with it, it is named again, it has an amount.
 _CONFIDENCE = (0.5, 0.8, 0.92, 0.97)
 _RIVAL_KINDS = ("meat", "fish", "grain")
-_FINISHING_OILS = ("olive oil", "sesame oil")
+_OFTEN_SEVERAL = ("dairy", "sauce", "powder", "oil")
 
 
 def evidence_in(pieces: TimedText, source: Source, lexicon: Lexicon) -> Evidence:
     talk = read_talk(pieces, lexicon)
-    by_family: dict[str, list[tuple[float, Mention]]] = {}
-    for time_s, mention in talk.mentions:
-        by_family.setdefault(mention.phrase.food.family, []).append((time_s, mention))
+    if not talk.is_cooking:
+        warning = f"What is {source.evidence_words} is not about cooking, so it is not counted."
+        return Evidence(warnings=(warning,) * bool(talk.mentions))
+    by_family: dict[str, list[Mention]] = {}
+    for mention in talk.mentions:
+        by_family.setdefault(mention.phrase.food.family, []).append(mention)
 
     observations, ruled_out = [], []
     for family, mentions in by_family.items():
-        uses = [mention.use for _, mention in mentions]
-        meant = [(t, m) for t, m in mentions if m.use in ("used", "discarded")]
-        is_measured = any(m.phrase.amount for _, m in meant)
-        if "negated" in uses and not is_measured and len(meant) <= uses.count("negated"):
+        denials = sum(mention.use in ("negated", "replaced") for mention in mentions)
+        meant = [mention for mention in mentions if mention.use in ("used", "discarded")]
+        if len(meant) <= denials and denials and not any(m.phrase.amount for m in meant):
             ruled_out.append(family)
         elif meant:
             observations += _additions(meant, source)
-    observations = [_with_frying(seen, talk.text) for seen in _plausible(observations, talk.dish)]
     return Evidence(
-        tuple(sorted(observations, key=lambda seen: seen.time_s or 0)),
+        tuple(sorted(_plausible(observations, talk.dish), key=lambda seen: seen.time_s or 0)),
         named_dish=(talk.dish, SETTINGS.named_dish_probability) if talk.dish else None,
         servings=talk.servings,
         ruled_out=tuple(ruled_out),
+        not_understood=tuple(dict.fromkeys(talk.unread)),
     )
 
 
@@ -85,32 +86,27 @@ def _plausible(observations: list[Observation], dish: str | None) -> list[Observ
     return kept
 
 
-def _additions(mentions: list[tuple[float, Mention]], source: Source) -> list[Observation]:
+def _additions(mentions: list[Mention], source: Source) -> list[Observation]:
     """The mentions of one family as additions. Cooks list an amount and say it again as they use
     it, so the same amount counts twice only with a word like "another"."""
-    is_discarded = any(mention.use == "discarded" for _, mention in mentions)
-    measured: list[tuple[float, Mention]] = []
-    for time_s, mention in mentions:
-        if mention.phrase.amount and not _repeats(mention, [m for _, m in measured]):
-            measured.append((time_s, mention))
+    is_discarded = any(mention.use == "discarded" for mention in mentions)
+    measured: list[Mention] = []
+    for mention in mentions:
+        if mention.phrase.amount and not _repeats(mention, measured):
+            measured.append(mention)
     # The most specific name stands for vaguer ones: "the cheese" is the cheddar.
-    specific = [m.phrase.food for _, m in mentions if m.phrase.food.name != m.phrase.food.family]
-    named = {m.phrase.food for _, m in measured}
-    unmeasured: dict[Food, tuple[float, Mention]] = {}
-    for time_s, mention in mentions:
+    named = {mention.phrase.food.id for mention in measured}
+    unmeasured: dict[str, Mention] = {}
+    for mention in mentions:
         food = mention.phrase.food
-        is_new = (
-            food in specific
-            and not mention.is_known
-            and food.kind in ("dairy", "sauce", "powder", "oil")
-        )
-        if food not in named and (is_new or not (measured or unmeasured)):
+        is_new = food.name != food.family and food.kind in _OFTEN_SEVERAL and not mention.is_known
+        if food.id not in named and (is_new or not (measured or unmeasured)):
             unmeasured.setdefault(
-                food, (time_s, replace(mention, phrase=replace(mention.phrase, amount=None)))
+                food.id, replace(mention, phrase=replace(mention.phrase, amount=None))
             )
     observations = []
-    is_deliberate = source.is_deliberate or any(m.is_acted_on for _, m in mentions)
-    for time_s, mention in (*measured, *unmeasured.values()):
+    is_deliberate = source.is_deliberate or any(mention.is_acted_on for mention in mentions)
+    for mention in (*measured, *unmeasured.values()):
         phrase = mention.phrase
         level = 3 if phrase.amount else is_deliberate + (len(mentions) > 1)
         observations.append(
@@ -118,11 +114,11 @@ def _additions(mentions: list[tuple[float, Mention]], source: Source) -> list[Ob
                 phrase.food,
                 source.name,
                 _CONFIDENCE[level],
-                round(time_s, 2),
+                round(mention.time_s, 2),
                 phrase.amount,
-                "discarded" if is_discarded else phrase.cue,
+                "discarded" if is_discarded and phrase.cue != "uneaten" else phrase.cue,
                 mention.text,
-                phrase.doubt * (phrase.doubt == IMPOSSIBLE_AMOUNT),
+                phrase.doubt,
             )
         )
     return observations
@@ -136,7 +132,7 @@ def _repeats(mention: Mention, earlier: list[Mention]) -> bool:
     same = [
         m.phrase.amount.grams
         for m in earlier
-        if m.phrase.amount and food.name in (m.phrase.food.name, food.family)
+        if m.phrase.amount and (food.id == m.phrase.food.id or food.name == food.family)
     ]
     # "A chicken breast", after the breasts were counted, is one of them.
     is_one_of_them = bool(re.match(r"(an?|1) (?!\w*spoon|cup|pound|stick|can)", mention.text))
@@ -145,13 +141,3 @@ def _repeats(mention: Mention, earlier: list[Mention]) -> bool:
         or is_one_of_them
         or any(abs(g - grams) <= SETTINGS.same_amount_share * grams for g in same)
     )
-
-
-def _with_frying(seen: Observation, text: str) -> Observation:
-    """Talk seldom says in one breath which fat is fried in."""
-    if not seen.food.is_fat:
-        return seen
-    is_deep = bool(re.search(talk_rules()["anywhere"]["deep_frying"], text))
-    if is_deep and not seen.amount and seen.food.name not in _FINISHING_OILS:
-        return replace(seen, role="frying")
-    return replace(seen, role="fried_dish") if is_deep or says_fried(text) else seen

@@ -8,7 +8,7 @@ import numpy as np
 
 from vnutri.estimation.findings import Findings
 from vnutri.estimation.itemised.household import Household
-from vnutri.estimation.itemised.roles import is_seasoning
+from vnutri.estimation.itemised.roles import is_finishing, is_seasoning
 from vnutri.estimation.itemised.rows import Row, doubtful_shares
 from vnutri.estimation.itemised.settings import SETTINGS
 from vnutri.estimation.itemised.unseen import ANY_FOOD, missed_share
@@ -102,7 +102,11 @@ def believe_masses(
 
 def _part_in_the_dish(row: Row) -> float:
     """A food that was in doubt keeps its part whatever the answer, so that no other row moves."""
-    is_eaten = row.role == "ingredient" and row.cue != "garnish" and row.status != "unlisted"
+    is_eaten = (
+        row.role == "ingredient"
+        and not is_finishing(row.food, row.cue)
+        and row.status != "unlisted"
+    )
     if not is_eaten or is_seasoning(row.food) or row.is_added or row.id == UNIDENTIFIED:
         return 0.0
     return (SETTINGS.worth_asking + SETTINGS.likely) / 2 if row.was_in_doubt else 1.0
@@ -111,7 +115,8 @@ def _part_in_the_dish(row: Row) -> float:
 def _as_garnish(row: Row, grams: float) -> float:
     if row.role != "garnish" or is_seasoning(row.food):
         return grams
-    return min(grams * SETTINGS.garnish_share, SETTINGS.garnish_most_g)
+    most_g = SETTINGS.film_g if row.cue == "film" else SETTINGS.garnish_most_g
+    return min(grams * SETTINGS.garnish_share, most_g)
 
 
 def _held_to_weight(rows: Sequence[Row], masses: Masses, dish: Floats, weight_g: float) -> Masses:

@@ -3,7 +3,7 @@
 from vnutri.estimation.findings import Corrections, Findings
 from vnutri.estimation.itemised.amounts import believe_masses
 from vnutri.estimation.itemised.assemble import assemble
-from vnutri.estimation.itemised.roles import is_seasoning
+from vnutri.estimation.itemised.roles import is_finishing, is_seasoning
 from vnutri.estimation.itemised.rows import Row, reconcile
 from vnutri.estimation.itemised.unidentified import (
     remainder,
@@ -47,6 +47,7 @@ def observed_rows(findings: Findings) -> tuple[list[Row], Floats]:
     foods = {
         row.food: row.confidence
         for row in rows
-        if row.status != "unlisted" and row.cue != "garnish" and not is_seasoning(row.food)
+        if row.status != "unlisted"
+        and not (is_finishing(row.food, row.cue) or is_seasoning(row.food))
     }
     return rows, typical().dish_probabilities(foods, findings.dish_chances)

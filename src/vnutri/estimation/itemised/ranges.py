@@ -19,7 +19,7 @@ from vnutri.foods.amount import MAX_INGREDIENT_G, Amount
 from vnutri.foods.nutrients import NUTRIENTS
 from vnutri.foods.table import default_table
 from vnutri.foods.typical import Floats
-from vnutri.language.weights import weigh_unknown
+from vnutri.language.phrases import weigh_unknown
 from vnutri.sources import USER
 
 _DRAWS = 2000

@@ -38,15 +38,25 @@ def role_of(food: Food, cue: Cue, amount: Amount | None, *, is_typed: bool = Fal
             if amount.grams > (SETTINGS.pan_g if is_sure else SETTINGS.bath_g)
             else "ingredient"
         )
+    if cue == "uneaten" and not is_typed:
+        return "discarded"
     if not is_typed and is_seasoning(food) and (cue == "discarded" or _is_too_salty(food, amount)):
         return "discarded"
-    return "garnish" if cue == "garnish" and amount is None else "ingredient"
+    return "garnish" if is_finishing(food, cue) and amount is None else "ingredient"
+
+
+def is_finishing(food: Food, cue: Cue) -> bool:
+    """Parmesan "to serve" is a sprinkle, but rice "to serve" is a helping."""
+    is_helping = staple_of(food) is not None or food.family in ("potato", "french fries")
+    return cue in ("garnish", "film") or (cue == "side" and not is_helping)
 
 
 def role_note(food: Food, cue: Cue, amount: Amount | None, role: Role) -> str | None:
     """Whenever an amount is not counted as it was stated, or is although it may not be eaten."""
     if role == "frying":
         return FRYING_NOTE
+    if role == "discarded" and cue == "uneaten":
+        return "not eaten, so not counted"
     if role == "discarded" and cue != "discarded":
         return "too much to be eaten, so taken to be a crust, a cure or a brine"
     if role == "ingredient" and cue == "discarded" and not is_seasoning(food):

@@ -7,6 +7,7 @@ from functools import reduce
 from operator import add
 
 from vnutri.estimation.findings import Edit
+from vnutri.estimation.itemised.partly import eaten_parts
 from vnutri.estimation.itemised.roles import FRYING_CUES, Role, role_note, role_of, staple_of
 from vnutri.estimation.itemised.settings import SETTINGS
 from vnutri.estimation.result import Status
@@ -16,7 +17,15 @@ from vnutri.language.phrases import Cue
 from vnutri.sources import USER, source_named
 from vnutri.sources.evidence import Observation
 
-_CUES_BY_WEIGHT: tuple[Cue, ...] = ("discarded", *FRYING_CUES, "ingredient", "garnish")
+_CUES_BY_WEIGHT: tuple[Cue, ...] = (
+    "uneaten",
+    "discarded",
+    *FRYING_CUES,
+    "ingredient",
+    "side",
+    "garnish",
+    "film",
+)
 _WAS_DOUBTFUL = "was in doubt"
 
 
@@ -89,7 +98,7 @@ def _is_listed(seen: Observation) -> bool:
 def reconcile(observations: Sequence[Observation], ruled_out: Sequence[str] = ()) -> list[Row]:
     """`ruled_out` are families that the cook said are not used, whatever they looked like."""
     kept = [o for o in observations if _is_firm(o) or o.food.family not in ruled_out]
-    rows = [_row(name, group) for name, group in _group(kept).items()]
+    rows = [_row(name, group) for name, group in _group(eaten_parts(kept)).items()]
     if any(row.is_listed for row in rows):
         return [row if row.is_listed else replace(row, status="unlisted") for row in rows]
     return rows
@@ -108,6 +117,7 @@ def _group(observations: Sequence[Observation]) -> dict[str, list[Observation]]:
         role = role_of(seen.food, seen.role, seen.amount)
         name = seen.food.name + " for frying" * (role == "frying")
         name += " for the water" * (role == seen.role == "discarded" and _is_listed(seen))
+        name += " not eaten" * (seen.role == "uneaten" and _is_listed(seen))
         kin = [key for key, group in groups.items() if group[0].food.family == seen.food.family]
         if name not in groups and kin and not _is_listed(seen):
             listed = [key for key in kin if _is_listed(groups[key][0])]

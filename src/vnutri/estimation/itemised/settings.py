@@ -15,6 +15,15 @@ class Settings:
     absorbed_spread: float = 0.45
     most_sodium_g: float = 58
     """A food without energy that holds more (150 g of salt does) is a crust, a cure or a brine."""
+    coating_clings: float = 0.3
+    """Of the food's weight, at most this much of a dredge or a marinade sticks to it, ..."""
+    brine_clings: float = 0.1
+    """... and of a brine, or a marinade that is drained off."""
+    strained_share: float = 0.08
+    """Of what is strained out of a stock."""
+    clinging_spread: float = 0.4
+    film_g: float = 7
+    """What greases a tin or dusts a board."""
     garnish_share: float = 0.3
     """Of a food's usual amount, ..."""
     garnish_most_g: float = 40

@@ -9,11 +9,12 @@ from typing import TYPE_CHECKING
 
 from rapidfuzz import fuzz
 
+from vnutri.language.numbers import tidy
 from vnutri.foods.table import Food
 from vnutri.language.lexicon import Lexicon
-from vnutri.language.match import match_known
-from vnutri.language.measures import find_measures, tidy, units
-from vnutri.language.talk import TimedText
+from vnutri.language.match import known_food
+from vnutri.language.measures import find_measures, units
+from vnutri.language.sentences import TimedText
 from vnutri.language.words import word_set, words
 from vnutri.sources.captions import CAPTIONS
 from vnutri.sources.captions.labels import apart_from_labels
@@ -128,7 +129,7 @@ def _is_same(line: str, earlier: str) -> bool:
 
 
 def _food_in(line: str, lexicon: Lexicon) -> Food | None:
-    return next((match.food for match in match_known(words(line), lexicon)), None)
+    return known_food(line, lexicon)
 
 
 def _stands_alone(line: str, lexicon: Lexicon) -> bool:

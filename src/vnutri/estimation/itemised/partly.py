@@ -1,0 +1,51 @@
+"""Foods of which only a part is eaten: what a dredge, a brine or a strained stock leaves behind."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from vnutri.estimation.itemised.settings import SETTINGS
+from vnutri.sources.evidence import Observation
+
+_WHAT_STAYS = {
+    "dredge": "a coating: only what sticks is counted",
+    "brine": "a brine or a marinade that is thrown away: only what stays on the food is counted",
+    "strained": "strained out: only what goes into the liquid is counted",
+}
+_ALL_COUNTED = "a marinade: all of it is counted, though some may be left behind"
+_SOLIDS = ("meat", "fish", "vegetable", "fruit", "herb")
+
+
+def eaten_parts(observations: Sequence[Observation]) -> list[Observation]:
+    """With amounts cut to what is eaten, and a note on each that is cut."""
+    eaten = []
+    for seen in observations:
+        if seen.amount and seen.role in (*_WHAT_STAYS, "marinade"):
+            share = _share(seen, [o for o in observations if o.source == seen.source])
+            if share < 1:
+                is_cut = seen.role != "marinade"
+                amount = seen.amount.times(share if is_cut else 1, SETTINGS.clinging_spread)
+                note = _WHAT_STAYS.get(seen.role, _ALL_COUNTED)
+                seen = replace(
+                    seen, amount=amount, doubt="; ".join(filter(None, (seen.doubt, note)))
+                )
+        eaten.append(seen)
+    return eaten
+
+
+def _share(seen: Observation, observations: Sequence[Observation]) -> float:
+    """What clings grows with the food that it clings to, and not with how much is put out."""
+    if seen.role == "strained":
+        return SETTINGS.strained_share if seen.food.kind in _SOLIDS else 1.0
+    if seen.food.kind in ("meat", "fish"):
+        return 1.0
+    weighed = [(o, o.amount.grams) for o in observations if o.amount]
+    flesh_g = sum(g for o, g in weighed if o.food.kind in ("meat", "fish"))
+    other_g = sum(
+        g for o, g in weighed if o.role == "ingredient" and o.food.kind not in ("liquid", "oil")
+    )
+    put_out_g = sum(
+        g for o, g in weighed if o.role == seen.role and o.food.kind not in ("meat", "fish")
+    )
+    clinging = SETTINGS.brine_clings if seen.role == "brine" else SETTINGS.coating_clings
+    held_g = clinging * (flesh_g or other_g or put_out_g)
+    return min(held_g / put_out_g, 1.0) if put_out_g else 1.0

@@ -1,0 +1,125 @@
+"""Forms of a food that no table has a row for, worked out from the row that it has."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+
+from vnutri.foods.nutrients import NUTRIENTS
+from vnutri.foods.table import Food
+from vnutri.foods.yields import FLESH_KEPT, is_dry_grain
+
+_KCAL_PER_G_OF_FAT, _KCAL_PER_G_OF_SUGAR = 8.9, 3.87
+_KCAL, _PROTEIN, _FAT, _CARBS, _SUGAR, _SATURATED = map(
+    NUTRIENTS.index, ("kcal", "protein_g", "fat_g", "carbs_g", "sugar_g", "saturated_fat_g")
+)
+# The dry food in a gram of the boiled one, and the weight of a cup of that, as in SR28's rows.
+_BOILED, _PORRIDGE, _SOAKED, _FRESH_PASTA = (0.36, 170), (0.18, 240), (0.47, 190), (0.78, 100)
+_PORRIDGES = ("oats", "cornmeal", "semolina")
+_COOKED_FLESH_CUP_G, _COOKED_VEGETABLE_CUP_G = 140, 150
+_FATTY_G, _DRIPPED_SHARE = 10, 0.3
+DRAINED_FAT_SHARE = 0.45
+"""Of the fat of mince, bacon or sausage: SR28's pan-browned crumbles against the raw meat."""
+_DRIED_SOLIDS_G, _DRIED_CUP_G = 78, 120
+_SHARES = ("bone", "bones", "whole", "drained")
+
+
+def fat_g(food: Food) -> float:
+    return food.per_100g[_FAT] or 0.0
+
+
+def sugar_g(food: Food) -> float:
+    return food.per_100g[_SUGAR] or 0.0
+
+
+def _as(food: Food, name: str, values: list[float | None], portions: Mapping[str, float]) -> Food:
+    return replace(
+        food,
+        name=name,
+        description=f"{food.description}; worked out for {name}",
+        per_100g=tuple(value and round(max(value, 0.0), 3) for value in values),
+        portions_g=portions,
+    )
+
+
+def _with_less_fat(food: Food, kept_g: float, rest: float) -> list[float | None]:
+    """`rest` multiplies all that is not fat."""
+    values = [value and value * rest for value in food.per_100g]
+    lean_kcal = max(100 * food.kcal_per_g - _KCAL_PER_G_OF_FAT * fat_g(food), 0.0)
+    values[_KCAL], values[_FAT] = lean_kcal * rest + _KCAL_PER_G_OF_FAT * kept_g, kept_g
+    saturated_g = food.per_100g[_SATURATED]
+    values[_SATURATED] = saturated_g and saturated_g * kept_g / (fat_g(food) or 1)
+    return values
+
+
+def at_fat_level(food: Food, percent: float, name: str) -> Food:
+    """The fat-free part of milk or mince is the same at every level."""
+    rest = (100 - percent) / max(100 - fat_g(food), 1)
+    return _as(food, name, _with_less_fat(food, percent, rest), food.portions_g)
+
+
+def with_fat_drained(food: Food) -> Food:
+    """Still for each 100 g that went in."""
+    values = _with_less_fat(food, fat_g(food) * (1 - DRAINED_FAT_SHARE), 1.0)
+    return _as(food, f"{food.name}, fat drained", values, food.portions_g)
+
+
+def without_sugar(food: Food) -> Food:
+    values, sugar = list(food.per_100g), sugar_g(food)
+    values[_KCAL] = 100 * food.kcal_per_g - _KCAL_PER_G_OF_SUGAR * sugar
+    values[_CARBS], values[_SUGAR] = (values[_CARBS] or 0.0) - sugar, 0.0
+    return _as(food, f"sugar-free {food.name}", values, food.portions_g)
+
+
+def _concentrated(food: Food, name: str, factor: float, cup_g: float) -> Food:
+    """With water lost or taken up, so that a gram holds `factor` grams of `food`."""
+    portions = {
+        unit: value if unit in _SHARES else value / factor
+        for unit, value in food.portions_g.items()
+        if unit not in ("pack", "can", "pouch")
+    }
+    values = [value and value * factor for value in food.per_100g]
+    return _as(food, name, values, portions | {"cup": cup_g})
+
+
+def takes_up_water(food: Food) -> bool:
+    return is_dry_grain(food) or food.family in _PORRIDGES
+
+
+def is_raw_flesh(food: Food) -> bool:
+    return food.kind in FLESH_KEPT and "raw" in food.description and "cooked" not in food.name
+
+
+def is_fatty(food: Food) -> bool:
+    """Meat from which fat runs when it is cooked."""
+    return food.kind == "meat" and fat_g(food) > _FATTY_G
+
+
+def cooked(food: Food) -> Food:
+    name = f"cooked {food.name}"
+    if takes_up_water(food):
+        return _concentrated(food, name, *(_PORRIDGE if food.family in _PORRIDGES else _BOILED))
+    if is_raw_flesh(food):
+        if is_fatty(food):
+            values = _with_less_fat(food, fat_g(food) * (1 - _DRIPPED_SHARE), 1.0)
+            food = replace(food, per_100g=tuple(values))
+        return _concentrated(food, name, 1 / FLESH_KEPT[food.kind], _COOKED_FLESH_CUP_G)
+    if food.kind == "vegetable":  # Leaves collapse, and their energy by weight stays.
+        cup_g = max(food.portions_g.get("cup", 0), _COOKED_VEGETABLE_CUP_G)
+        return replace(food, portions_g={**food.portions_g, "cup": cup_g})
+    return food
+
+
+def soaked(food: Food) -> Food:
+    return _concentrated(food, f"soaked {food.name}", *_SOAKED)
+
+
+def fresh_pasta(food: Food) -> Food:
+    return _concentrated(food, f"fresh {food.name}", *_FRESH_PASTA)
+
+
+def solids_g(food: Food) -> float:
+    return sum(food.per_100g[i] or 0.0 for i in (_PROTEIN, _FAT, _CARBS))
+
+
+def dried(food: Food) -> Food:
+    factor = _DRIED_SOLIDS_G / max(solids_g(food), 5)
+    return _concentrated(food, f"dried {food.name}", factor, _DRIED_CUP_G)
