@@ -17,7 +17,7 @@ def test_every_food_names_its_source_and_is_possible(table):
     assert sum(food.visible for food in table.foods.values()) >= 500
     for food in table.foods.values():
         kcal, *macros = food.per_100g[:4]
-        assert food.source.startswith("USDA SR28 ")
+        assert food.source.startswith(("USDA SR28 ", "USDA FNDDS 2021-2023 "))
         assert 0 <= kcal <= 902 and sum(macros) <= 101, food.name
 
 

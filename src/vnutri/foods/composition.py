@@ -1,8 +1,8 @@
-"""A published table of food composition, and the one that ships: USDA SR28."""
+"""Published tables of food composition, and the two that ship: USDA SR28 and FNDDS."""
 
 import csv
 import gzip
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -10,41 +10,68 @@ from pathlib import Path
 from vnutri.foods.nutrients import NUTRIENTS
 
 DATA_DIR = Path(__file__).parent / "data"
-SR28_PATH = DATA_DIR / "sr28.csv.gz"
-SR28_VERSION = "sr28-1"
-# Baby food, fast food and restaurant meals share words with ingredients but are none.
-_SR28_MEAL_GROUPS = {"0300", "2100", "3600"}
+SR28, FNDDS = "USDA SR28", "USDA FNDDS 2021-2023"
+TABLE_PATHS = {SR28: DATA_DIR / "sr28.csv.gz", FNDDS: DATA_DIR / "fndds.csv.gz"}
+COLUMNS = ("code", "description", "is_ingredient", "portions_g", "refuse_percent", *NUTRIENTS)
+SR28_VERSION = "sr28-2"
+"""Stored in results. It stands for both tables and the lists of foods that are chosen from them."""
 
 
 @dataclass(frozen=True)
 class Entry:
+    table: str
+    """The publisher's name for the table, with its edition."""
     description: str
     per_100g: tuple[float | None, ...]
     """In the order of NUTRIENTS. None where the table has no value."""
     portions_g: str
     """Such as "cup=160 each=125"."""
+    edible_share: float | None
+    """Of the food as bought, without bone, shell or rind. None where the table does not say."""
     is_ingredient: bool
+    """Whether a search for an ingredient may find it."""
 
 
 @dataclass(frozen=True, eq=False)
 class Composition:
-    """All that the rest of the package knows of a table."""
+    """All that the rest of the package knows of the tables."""
 
-    name: str
     entries: Mapping[str, Entry]
-    """By the table's own codes."""
+    """By the tables' own codes: five digits in SR28, and eight in FNDDS."""
+
+
+class _Entries(Mapping[str, Entry]):
+    """Parses a row when it is asked for, since most runs need only an eighth of them."""
+
+    def __init__(self, paths: Mapping[str, Path]) -> None:
+        self._lines = {
+            line[: line.index(",")]: (table, line)
+            for table, path in paths.items()
+            for line in gzip.decompress(path.read_bytes()).decode().splitlines()[1:]
+        }
+        self._parsed: dict[str, Entry] = {}
+
+    def __getitem__(self, code: str) -> Entry:
+        if code not in self._parsed:
+            table, line = self._lines[code]
+            _, description, is_ingredient, portions, refuse, *values = next(csv.reader([line]))
+            self._parsed[code] = Entry(
+                table,
+                description,
+                tuple(float(value) if value else None for value in values),
+                portions,
+                (100 - int(refuse)) / 100 if refuse else None,
+                is_ingredient == "yes",
+            )
+        return self._parsed[code]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._lines)
+
+    def __len__(self) -> int:
+        return len(self._lines)
 
 
 @cache
-def sr28() -> Composition:
-    with gzip.open(SR28_PATH, "rt", encoding="utf-8", newline="") as lines:
-        entries = {
-            row["id"]: Entry(
-                row["description"],
-                tuple(float(row[name]) if row[name] else None for name in NUTRIENTS),
-                row["portions_g"],
-                row["group"] not in _SR28_MEAL_GROUPS,
-            )
-            for row in csv.DictReader(lines)
-        }
-    return Composition("USDA SR28", entries)
+def usda() -> Composition:
+    return Composition(_Entries(TABLE_PATHS))

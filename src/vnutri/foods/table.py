@@ -1,4 +1,4 @@
-"""The foods: everyday ones on top of a composition table, and the user's own on top of both."""
+"""The foods: two lists on top of the composition tables, and the user's own on top of those."""
 
 import csv
 from collections.abc import Mapping
@@ -7,8 +7,9 @@ from functools import cache, cached_property
 from operator import mul
 
 from vnutri.common.provenance import FileId
-from vnutri.foods.composition import DATA_DIR, Composition, sr28
+from vnutri.foods.composition import DATA_DIR, Composition, Entry, usda
 from vnutri.foods.nutrients import KCAL_PER_G, MAIN_NUTRIENTS
+from vnutri.foods.portions import overlay, read_portions
 
 _ALCOHOL_KCAL = 15  # In 100 g. Beer has 27.
 
@@ -25,12 +26,12 @@ class Food:
     per_100g: tuple[float | None, ...]
     """In the order of NUTRIENTS. None where the source has no value."""
     portions_g: Mapping[str, float] = field(default_factory=dict, compare=False)
-    """Grams in a cup (the density), in one item (`each`) and in other units. `bone` is the
-    edible share of the cut when sold on the bone, `bones` of a cut that always is."""
+    """Grams in each of `portions.UNITS` that it has, and any of `portions.SHARES`."""
     visible: bool = field(default=False, compare=False)
     """Whether it looks different enough from its family to be looked for in pictures."""
     id: str = field(default="", compare=False)
-    """An everyday food's key in the shipped statistics. It stays when the food is renamed."""
+    """An everyday food's key in the shipped statistics. It stays when the food is renamed.
+    A further food has the key of the everyday food that it is like."""
 
     @property
     def kcal_per_g(self) -> float:
@@ -56,6 +57,8 @@ Named = tuple[Food, tuple[str, ...]]
 class FoodTable:
     composition: Composition
     everyday: tuple[Named, ...]
+    further: tuple[Named, ...]
+    """Known by name, but never looked for in pictures, and without statistics of their own."""
     own: tuple[Named, ...] = ()
     files: tuple[FileId, ...] = ()
     """What the own foods were read from."""
@@ -70,44 +73,78 @@ class FoodTable:
         return {food.id: food for food, _ in self.everyday}
 
     def nearest(self, food: Food) -> Food | None:
-        """Today's everyday food for one that was stored, or is the user's own."""
+        """Today's everyday food for one that was stored, is a further one, or is the user's own."""
         return self.by_id.get(food.id) or self.foods.get(food.name) or self.foods.get(food.family)
 
 
 @cache
 def default_table() -> FoodTable:
-    with (DATA_DIR / "everyday.csv").open(encoding="utf-8", newline="") as lines:
-        rows = {row["id"]: row for row in csv.DictReader(lines)}
-    everyday = (
-        (
-            replace(
-                food_from(sr28(), row["sr28"], row["name"], row["portions_g"]),
-                kind=row["kind"],
-                family=rows[row["family"] or food_id]["name"],
-                visible=row["visible"] == "yes",
-                id=food_id,
-            ),
-            tuple(filter(None, row["aliases"].split(";"))),
+    rows = {row["id"]: row for row in read_list("everyday")}
+    everyday = {
+        food_id: replace(
+            food_from(usda(), row["codes"], row["name"], row["portions_g"]),
+            kind=row["kind"],
+            family=rows[row["family"] or food_id]["name"],
+            visible=row["visible"] == "yes",
+            id=food_id,
         )
         for food_id, row in rows.items()
-    )
-    return FoodTable(sr28(), tuple(everyday))
+    }
+    further = [
+        (food_from(usda(), r["codes"], r["name"], r["portions_g"], everyday[r["like"]]), _others(r))
+        for r in read_list("further")
+    ]
+    named = ((food, _others(rows[food_id])) for food_id, food in everyday.items())
+    return FoodTable(usda(), tuple(named), tuple(further))
 
 
-def food_from(composition: Composition, codes: str, name: str, portions: str = "") -> Food:
-    """`codes` is one code or, for a food that the table lacks, a blend: "01053:.75 01145:.25"."""
+def read_list(name: str) -> list[dict[str, str]]:
+    with (DATA_DIR / f"{name}.csv").open(encoding="utf-8", newline="") as lines:
+        return list(csv.DictReader(lines))
+
+
+def _others(row: Mapping[str, str]) -> tuple[str, ...]:
+    return tuple(filter(None, row["aliases"].split(";")))
+
+
+def food_from(
+    composition: Composition, codes: str, name: str, portions: str = "", like: Food | None = None
+) -> Food:
+    """`codes` is one code or, for a food that the tables lack, a blend: "01053:.75 01145:.25".
+
+    Portions are those stated, then those of its row unless it is a blend, then those of `like`.
+    """
     shares = {
         code: float(share or 1) for code, _, share in (c.partition(":") for c in codes.split())
     }
-    parts = [(composition.entries[code], share) for code, share in shares.items()]
-    per_100g = tuple(
-        None if None in values else round(sum(map(mul, values, shares.values())), 3)
-        for values in zip(*(entry.per_100g for entry, _ in parts), strict=True)
-    )
-    if len(parts) == 1:
-        description, portions = parts[0][0].description, f"{parts[0][0].portions_g} {portions}"
+    first, *rest = entries = [composition.entries[code] for code in shares]
+    portions_g = like.portions_g if like else {}
+    if rest:
+        per_100g = tuple(
+            None if None in values else round(sum(map(mul, values, shares.values())), 3)
+            for values in zip(*(entry.per_100g for entry in entries), strict=True)
+        )
+        description = " + ".join(
+            f"{share:.0%} {entry.description}"
+            for entry, share in zip(entries, shares.values(), strict=True)
+        )
     else:
-        description = " + ".join(f"{share:.0%} {entry.description}" for entry, share in parts)
-    source = f"{composition.name} {' + '.join(shares)}"
-    portions_g = {unit: float(g) for unit, g in (item.split("=") for item in portions.split())}
-    return Food(name, "other", name, source, description, per_100g, portions_g)
+        per_100g, description = first.per_100g, first.description
+        portions_g = overlay(portions_g, _row_portions(first, like))
+    portions_g = overlay(portions_g, read_portions(portions, first.edible_share))
+    by_table: dict[str, list[str]] = {}
+    for code, entry in zip(shares, entries, strict=True):
+        by_table.setdefault(entry.table, []).append(code)
+    source = " + ".join(f"{table} {' + '.join(own)}" for table, own in by_table.items())
+    kind, family, food_id = (like.kind, like.family, like.id) if like else ("other", name, "")
+    return Food(name, kind, family, source, description, per_100g, portions_g, id=food_id)
+
+
+def _row_portions(entry: Entry, like: Food | None) -> dict[str, float]:
+    portions = read_portions(entry.portions_g)
+    if like is None:
+        return portions
+    # The tables' items are often a serving, or a whole side of fish, so the listed food's stand.
+    if "each" in like.portions_g:
+        return {"cup": portions["cup"]} if "cup" in portions else {}
+    return portions

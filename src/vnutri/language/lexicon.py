@@ -9,6 +9,7 @@ from itertools import chain, groupby, permutations, takewhile
 
 from vnutri.common.files import StrPath
 from vnutri.foods.own import load_table
+from vnutri.foods.portions import overlay
 from vnutri.foods.table import Food, FoodTable, default_table
 from vnutri.language.measures import tidy
 from vnutri.language.words import Words, is_word_of_name, words
@@ -21,7 +22,8 @@ class Lexicon:
 
     def __init__(self, table: FoodTable) -> None:
         self.table = table
-        everyday = {words(n): food for food, others in table.everyday for n in (food.name, *others)}
+        listed = (*table.further, *table.everyday)
+        everyday = {words(n): food for food, others in listed for n in (food.name, *others)}
         own: dict[Words, Food] = {}
         for food, others in table.own:
             names, like = (food.name, *others), _like_everyday(food, everyday)
@@ -74,7 +76,7 @@ def _like_everyday(food: Food, everyday: dict[Words, Food]) -> Food:
         name=like.name if is_same else food.name,
         kind=like.kind,
         family=like.family,
-        portions_g={**like.portions_g, **food.portions_g},
+        portions_g=overlay(like.portions_g, food.portions_g),
     )
 
 
