@@ -215,7 +215,8 @@ class _Reader:
             self._remark(item, clause)
             return
         elif is_choice and clause.joint == "or" and not self.aside.has_food:
-            item.add_measures(clause.tokens)  # "1 cup flour or 120 g"
+            # "1 cup flour or 120 g"
+            item.add_measures([t for t in clause.tokens if t.measure and t.measure.is_mass])
         if clause.depth == 0 or clause.joint == "advice":
             item.remarks.append([token for token in clause.tokens if token.part == "use"])
 

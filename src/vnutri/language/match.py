@@ -35,7 +35,7 @@ class Match:
 def known_food(text: str, lexicon: Lexicon) -> Food | None:
     """The food that a text names in so many words."""
     head = head_of(tag(tidy(text), lexicon))
-    return head and head.food
+    return head.food if head else None
 
 
 def head_of(tokens: Sequence[Token]) -> Token | None:

@@ -93,7 +93,7 @@ def _fractions(text: str) -> str:
         return f"{_times(found[1]):g}/{_PARTS[found[2]]}"
 
     text = re.sub(
-        r"(?<!half and )(?<!half & )(?<!and-)(?<!\bin )(?<![\w/.-])"
+        r"(?<!half and )(?<!half & )(?<!and-)(?<![\w/.-])(?!(?<=\bin )half(?! an? ))"
         rf"(?:(an?|[1-7])[- ])?({'|'.join(_PARTS)})s?"
         r"(?: of)?(?: an?)?\b(?![- ](?:and|&|n|fat|moons?)\W)(?=[- ][\w(])",
         written,

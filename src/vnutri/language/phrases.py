@@ -10,8 +10,8 @@ from vnutri.foods.table import Food
 from vnutri.language.items import Item, is_amount, read_items
 from vnutri.language.lexicon import Lexicon, default_lexicon
 from vnutri.language.match import Match, match_item
-from vnutri.language.regions import region_of
 from vnutri.language.numbers import tidy
+from vnutri.language.regions import region_of
 from vnutri.language.states import Form, forms_of
 from vnutri.language.tokens import Token, tag
 from vnutri.language.weights import Scales
@@ -80,15 +80,10 @@ def _sharing_an_amount(items: Sequence[Item]) -> Iterator[list[tuple[Item, float
         groups[-1] = [*groups[-1], item]
     for group in groups:
         first, last = group[0], group[-1]
-        is_each = (
-            any(
-                stated.scope == "each"
-                or (stated.measure.unit and stated.measure.unit.name == "each")
-                for stated in (first.stated or last.stated)[:1]
-            )
-            or "each" in last.values("scope")
-            and len(first.stated) == 1
-        )
+        is_each = any(
+            stated.scope == "each" or (stated.measure.unit and stated.measure.unit.name == "each")
+            for stated in (first.stated or last.stated)[:1]
+        ) or ("each" in last.values("scope") and len(first.stated) == 1)
         is_joined = any(item.beside and not item.is_alternative for item in group)
         shared = first.stated or (last.stated if is_each else [])
         sharing = [item for item in group if not item.stated or item.stated is shared]

@@ -8,7 +8,6 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
-from vnutri.language.numbers import tidy
 from vnutri.common.errors import InputError
 from vnutri.common.files import read_text
 from vnutri.common.provenance import FileId
@@ -16,6 +15,7 @@ from vnutri.foods.amount import require_possible
 from vnutri.language.dishes import is_title
 from vnutri.language.lexicon import Lexicon
 from vnutri.language.measures import find_measures
+from vnutri.language.numbers import tidy
 from vnutri.language.phrases import MAX_LINE_CHARS, Phrase, is_not_food, parse_line
 
 MAX_LINES = 1000

@@ -1,6 +1,6 @@
 """The form in which a food is meant: canned, cooked, low-fat, 5% fat, only its juice."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
 from vnutri.foods import forms
@@ -11,7 +11,7 @@ from vnutri.language.items import Item
 from vnutri.language.lexicon import Lexicon
 from vnutri.language.match import Match
 from vnutri.language.tokens import Token, meanings
-from vnutri.language.words import Words, language, phrase_set, word_set, words
+from vnutri.language.words import Words, find_names, language, phrase_set, word_set, words
 
 _FLESH, _BEANS = ("meat", "fish"), ("beans", "chickpeas")
 # After the name these tell what the cook is to do: "1 cup rice, cooked" was measured dry.
@@ -24,6 +24,7 @@ _SAME_ROW_AS = {
     "dry": "dried",
     "bone-in": "skin-on",
 }
+_OF_WEIGHING = ("canned", "bone-in", "boneless", "as-bought", "whole")
 _HELPINGS = ("katori", "bowl", "serving", "pouch", "ladle")
 _ALIKE, _LEAN_G, _FATTY_G, _MOIST_SOLIDS_G, _SWEET_G = 1.3, 3, 10, 40, 4
 _LOW_FAT_SHARE, _FAT_FREE_G, _SKIN_FAT_G, _LEAST_LEAN = 0.55, 0.4, 8, 70
@@ -45,7 +46,8 @@ class Form:
 def forms_of(match: Match, item: Item, lexicon: Lexicon) -> Iterator[Form]:
     """Usually one. The zest and the juice of a lemon are two."""
     states, later = _states(match, item)
-    for piece in _pieces(match, item) or [None]:
+    pieces: Sequence[Token | None] = _pieces(match, item)
+    for piece in pieces or [None]:
         form = Form(match.food, match.head.words, set(states), later)
         if match.food.source != OWN_SOURCE:
             if piece:
@@ -55,6 +57,9 @@ def forms_of(match: Match, item: Item, lexicon: Lexicon) -> Iterator[Form]:
                 if state in form.states and not _has_row(form, state, lexicon):
                     _work_out(form, state, lexicon)
             _set_fat_level(form, item)
+        # A name such as "canned beans" has picked its row, but still tells how it was weighed.
+        own = (meaning for *_, meaning in find_names(match.head.words, meanings()))
+        form.states |= {value for _, value in own if value in _OF_WEIGHING}
         yield form
 
 
@@ -69,7 +74,7 @@ def _states(match: Match, item: Item) -> tuple[set[str], set[str]]:
         states |= (
             {value} if token.food and token.start < match.head.start and part == "state" else set()
         )
-    later = set()
+    later = set[str]()
     for remark in item.remarks:
         for state in map(state_of, remark):
             # "Apricots, dried" and "rice (cooked)" are as a table would have them.
@@ -80,7 +85,7 @@ def _states(match: Match, item: Item) -> tuple[set[str], set[str]]:
     return states - {""}, later
 
 
-def _pieces(match: Match, item: Item) -> list[Token | None]:
+def _pieces(match: Match, item: Item) -> list[Token]:
     def is_piece(token: Token) -> bool:
         is_head = match.head.start <= token.start < match.head.end
         return not is_head and "piece" in (token.part, token.other_meaning[0] if token.food else "")
@@ -104,7 +109,7 @@ def _pieces(match: Match, item: Item) -> list[Token | None]:
             found += filter(is_piece, remark)
     pieces = {token.other_meaning[1]: token for token in found}
     is_counted = not any(stated.measure.is_standard for stated in item.stated[:1])
-    return [*pieces.values()] if is_counted else [*pieces.values()][:1]
+    return [*pieces.values()][: None if is_counted else 1]
 
 
 def _take_piece(form: Form, token: Token, lexicon: Lexicon) -> None:
@@ -189,6 +194,7 @@ def _has_row(form: Form, state: str, lexicon: Lexicon) -> bool:
             form.food = (
                 _keeping_size(row, food) if words(food.family) in (key[len(name) :],) else row
             )
+            form.said = key
             return True
     return False
 

@@ -223,10 +223,10 @@ class Scales:
         is_before_name = size[0].measure.start < self.item.name[-1].start
         if by_count and not (size[-1].measure.is_mass or is_before_name or lead.is_container):
             is_heap = self.food.kind in ("vegetable", "fruit", "herb", "liquid", "dried")
-            if not is_heap and size[-1].scope != "each":
-                return self._by_count(first)  # Crumbs or cubes of it tell less than the count.
+            if size[-1].scope != "each":  # Crumbs or cubes of an item tell less than its count.
+                return self._sum(size) if is_heap else self._by_count(first)
         stated = self._sum(size)
-        if stated is None or len(size) > 1 and not size[0].measure.is_standard:
+        if stated is None or (len(size) > 1 and not size[0].measure.is_standard):
             return stated
         scopes = {s.scope for other in sizes for s in other} | {first[0].scope}
         each = stated.times(lead.count)

@@ -5,11 +5,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from vnutri.foods.table import Food
 from vnutri.foods.typical import families, typical
 from vnutri.language.lexicon import Lexicon
-from vnutri.language.sentences import TimedText
-from vnutri.language.talk import Mention, read_talk
+from vnutri.language.talk.reading import Mention, read_talk
+from vnutri.language.talk.sentences import TimedText
 from vnutri.sources.contract import Source
 from vnutri.sources.evidence import Evidence, Observation
 from vnutri.sources.settings import SETTINGS
@@ -33,7 +32,8 @@ def evidence_in(pieces: TimedText, source: Source, lexicon: Lexicon) -> Evidence
     for family, mentions in by_family.items():
         denials = sum(mention.use in ("negated", "replaced") for mention in mentions)
         meant = [mention for mention in mentions if mention.use in ("used", "discarded")]
-        if len(meant) <= denials and denials and not any(m.phrase.amount for m in meant):
+        is_denied = len(meant) <= denials > 0 or any(m.use == "made" for m in mentions)
+        if is_denied and not any(mention.phrase.amount for mention in meant):
             ruled_out.append(family)
         elif meant:
             observations += _additions(meant, source)

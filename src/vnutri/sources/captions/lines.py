@@ -9,12 +9,12 @@ from typing import TYPE_CHECKING
 
 from rapidfuzz import fuzz
 
-from vnutri.language.numbers import tidy
 from vnutri.foods.table import Food
 from vnutri.language.lexicon import Lexicon
 from vnutri.language.match import known_food
 from vnutri.language.measures import find_measures, units
-from vnutri.language.sentences import TimedText
+from vnutri.language.numbers import tidy
+from vnutri.language.talk.sentences import TimedText
 from vnutri.language.words import word_set, words
 from vnutri.sources.captions import CAPTIONS
 from vnutri.sources.captions.labels import apart_from_labels

@@ -4,7 +4,7 @@ import re
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 from itertools import accumulate
 
 from vnutri.language.numbers import tidy
@@ -32,7 +32,8 @@ def talk_words(name: str) -> frozenset[str]:
 @dataclass(frozen=True)
 class Sentence:
     text: str
-    number: int
+    offset: int
+    """The length of all that was said before it."""
     times_s: list[float]
     """When each of its pieces starts, ..."""
     ends: list[float]
@@ -41,25 +42,25 @@ class Sentence:
     def time_at(self, place: int) -> float:
         return self.times_s[min(bisect_right(self.ends, place), len(self.ends) - 1)]
 
-    def near(self, place: int) -> str:
-        """A transcript without full stops has sentences that run on for minutes."""
-        return self.text[max(place - _REACH_CHARS, 0) : place + _REACH_CHARS]
+    def is_aside(self, place: int) -> bool:
+        """Not about this dish: a sponsor, a child, the radio, last week."""
+        return any(place in aside for aside in self._asides)
 
-    def asides(self) -> Iterator[range]:
-        """The stretches that are not about this dish: a sponsor, a child, the radio, last week."""
+    @cached_property
+    def _asides(self) -> list[range]:
+        """A transcript without full stops runs on for minutes, so each has a limited reach."""
         turns = [m.start() for m in pattern("elsewhere_in", "back_to_the_dish").finditer(self.text)]
+        asides = []
         for kind in ("sentence", "onward", "backward"):
             for found in pattern("elsewhere_in", kind).finditer(self.text):
-                start = max(
-                    [found.start() - _REACH_CHARS, *(t for t in turns if t < found.start())]
-                )
-                end = min([found.end() + _REACH_CHARS, *(t for t in turns if t >= found.end())])
-                if kind == "backward":
-                    start = max(start, self.text.rfind(" and ", 0, found.start()))
-                yield range(
-                    found.start() if kind == "onward" else start,
-                    found.end() if kind == "backward" else end,
-                )
+                start, end = found.span()
+                if kind != "onward":
+                    own = [self.text.rfind(" and ", 0, start)] * (kind == "backward")
+                    start = max(start - _REACH_CHARS, 0, *own, *(t for t in turns if t < start))
+                if kind != "backward":
+                    end = min([end + _REACH_CHARS, *(turn for turn in turns if turn >= end)])
+                asides.append(range(start, end))
+        return asides
 
 
 def sentences_of(pieces: TimedText) -> Iterator[Sentence]:
@@ -69,7 +70,7 @@ def sentences_of(pieces: TimedText) -> Iterator[Sentence]:
         for time_s, text in pieces
         for part in re.split(r"(?<=[.!?])(?<!\b\d\.)\s+|(?<=\d\.)\s+(?=[A-Z])", text.strip())
     ]
-    number = 0
+    offset = 0
     for i, (time_s, part) in enumerate(parts, start=1):
         held.append((time_s, part))
         is_short_form = re.search(r"\b(tbsp|tsp|oz|lbs?|approx)\.$|\.\.\.$", part.lower())
@@ -78,8 +79,8 @@ def sentences_of(pieces: TimedText) -> Iterator[Sentence]:
         if is_end or len(held) == _MOST_PIECES or len(raw) > _MOST_CHARS or i == len(parts):
             text = _as_written(raw)
             ends = accumulate((len(piece) + 1) * len(text) / max(len(raw), 1) for _, piece in held)
-            yield Sentence(text, number, [time_s for time_s, _ in held], list(ends))
-            held, number = [], number + 1
+            yield Sentence(text, offset, [time_s for time_s, _ in held], list(ends))
+            held, offset = [], offset + len(text) + 1
 
 
 def _as_written(text: str) -> str:

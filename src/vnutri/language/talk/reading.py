@@ -1,18 +1,27 @@
-"""Running talk, from speech, subtitles or captions: what it says goes into the dish."""
+"""What running talk says goes into the dish."""
 
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from vnutri.foods.amount import MAX_INGREDIENT_G
-from vnutri.language.discourse import Discourse
 from vnutri.language.dishes import dish_names
 from vnutri.language.lexicon import Lexicon
 from vnutri.language.measures import find_measures
-from vnutri.language.mentions import Said, Use
 from vnutri.language.phrases import Cue, Phrase, read_item, says_fried
 from vnutri.language.regions import region_of
-from vnutri.language.sentences import TimedText, pattern, says, sentences_of, talk_words
+from vnutri.language.talk.markers import apply_marker, end_sentence, find_markers
+from vnutri.language.talk.mentions import find_spoken
+from vnutri.language.talk.references import give_up_waiting, place_amount, place_food
+from vnutri.language.talk.said import Marker, Place, Said, Spoken, Thread, Use
+from vnutri.language.talk.sentences import (
+    Sentence,
+    TimedText,
+    pattern,
+    says,
+    sentences_of,
+    talk_words,
+)
 from vnutri.language.words import Words, find_names, words
 
 IMPOSSIBLE_AMOUNT = "no dish holds so much, so a typical amount is used"
@@ -49,20 +58,33 @@ class Talk:
 
 def read_talk(pieces: TimedText, lexicon: Lexicon) -> Talk:
     """`pieces` are words or lines, each with the time at which it starts."""
-    sentences, servings = list(sentences_of(pieces)), None
+    sentences, thread = list(sentences_of(pieces)), Thread()
     text = " ".join(sentence.text for sentence in sentences)
-    discourse = Discourse(lexicon, region_of(text))
+    region = region_of(text)
     for sentence in sentences:
-        if found := pattern("anywhere", "servings").search(sentence.text):
-            servings = find_measures(next(filter(None, found.groups())))[0].count or None
-        discourse.follow(sentence)
+        _follow(thread, sentence, lexicon, region)
+    give_up_waiting(thread)
     is_deep = says("anywhere", "deep_frying", text)
     frying: Cue = "frying" if is_deep else "fried_dish" if says_fried(text) else "ingredient"
-    mentions = [each for said in discourse.foods for each in _mentions(said, frying, lexicon)]
+    mentions = [each for said in thread.foods for each in _mentions(said, frying, lexicon)]
     said = words(text)
     return Talk(
-        mentions, servings, _dish(said, lexicon), discourse.unread, _is_cooking(said, mentions)
+        mentions, thread.servings, _dish(said, lexicon), thread.unread, _is_cooking(said, mentions)
     )
+
+
+def _follow(thread: Thread, sentence: Sentence, lexicon: Lexicon, region: str) -> None:
+    if found := pattern("anywhere", "servings").search(sentence.text):
+        thread.servings = find_measures(next(filter(None, found.groups())))[0].count or None
+    places: list[Place] = [*find_markers(sentence), *find_spoken(sentence, lexicon, region)]
+    for place in sorted(places, key=lambda place: place.start):
+        if isinstance(place, Marker):
+            apply_marker(thread, place)
+        elif isinstance(place, Said):
+            place_food(thread, place)
+        elif isinstance(place, Spoken):
+            place_amount(thread, place)
+    end_sentence(thread, sentence)
 
 
 def _mentions(said: Said, frying: Cue, lexicon: Lexicon) -> list[Mention]:

@@ -1,0 +1,157 @@
+"""Words that change what was said before: doubling, "the same again", what is thrown away.
+
+What seems to do so but cannot be applied leaves a doubt on the food that was measured last.
+"""
+
+from collections.abc import Callable, Iterator
+
+from vnutri.foods import forms
+from vnutri.language.numbers import value_of
+from vnutri.language.talk.said import AT_ONCE, CLOSE, IN_REACH, Marker, Said, Thread
+from vnutri.language.talk.sentences import Sentence, pattern, says
+from vnutri.language.tokens import Part, Token
+from vnutri.language.words import wording, words
+
+_TIMES = {"doub": 2, "twic": 2, "trip": 3, "treb": 3, "quad": 4, "half": 0.5, "halv": 0.5}
+_FLESH = ("meat", "fish")
+_SCALED_ALREADY = "the recipe is scaled, and this amount is taken to be scaled already"
+
+
+def find_markers(sentence: Sentence) -> Iterator[Marker]:
+    for kind in wording("talk")["marker"]:
+        for found in pattern("marker", kind).finditer(sentence.text):
+            groups = {name: text for name, text in found.groupdict().items() if text}
+            word = groups.get("times") or groups.get("rest") or "1"
+            factor = _TIMES.get(word[:4]) or value_of(word)
+            if not sentence.is_aside(found.start()):
+                times = 1 - factor if "rest" in groups else factor
+                yield Marker(sentence, *found.span(), kind, groups, times)
+
+
+def apply_marker(thread: Thread, marker: Marker) -> None:
+    """Those that have no effect of their own wait for a food or an amount."""
+    is_meant = not (
+        says("anywhere", "unsure", marker.before[-CLOSE:])
+        or says("before", "denied", marker.before)
+    )
+    if is_meant or marker.kind not in _EFFECTS:
+        thread.markers[marker.kind] = marker
+        _EFFECTS.get(marker.kind, lambda *_: None)(thread, marker)
+
+
+def _instead(thread: Thread, marker: Marker) -> None:
+    new = thread.latest()
+    if new is None or not marker.follows(new, AT_ONCE):
+        return
+    earlier = [said for said in thread.foods[-3:] if new.follows(said, IN_REACH)]
+    old = thread.latest(lambda said: said in earlier)
+    if old and all(said.use not in ("negated", "replaced") for said in earlier):
+        if not new.item.stated:
+            new.take_amount(old)
+        old.use = "replaced"
+
+
+def _scale(thread: Thread, marker: Marker) -> None:
+    thread.markers["scaled"] = marker
+    for said in thread.used(lambda said: said.item.stated):
+        if says("before", "done", marker.before):
+            said.doubts.append(_SCALED_ALREADY)
+        else:
+            said.times *= marker.times
+
+
+def _share(thread: Thread, marker: Marker) -> None:
+    near = marker.lead + marker.after[:AT_ONCE]
+    named = thread.latest(lambda s: s.item.stated and set(words(s.food.family)) <= set(words(near)))
+    if not named and says("anywhere", "mixture", near):
+        for said in thread.used(lambda said: said.item.stated):
+            said.doubts.append("only a part of this may be used, but all of it is counted")
+    elif said := named or thread.measured():
+        said.times *= marker.times
+        said.doubts += [] if named else ["a part is left over, which is taken to be of this"]
+
+
+def _tell_family(thread: Thread, like: Said, part: Part, value: str) -> None:
+    for said in thread.used(lambda said: said.food.family == like.food.family):
+        said.tell(part, value)
+
+
+def _drain_fat(thread: Thread, _: Marker) -> None:
+    if meat := thread.latest(lambda said: forms.is_fatty(said.food)):
+        _tell_family(thread, meat, "state", "defatted")
+    else:
+        thread.doubt("some fat is poured off, but all of it is counted")
+
+
+def _drain_liquid(thread: Thread, _: Marker) -> None:
+    others = list(thread.used(lambda said: said.food.kind not in _FLESH))
+    soaking = [said for said in others if says("anywhere", "soaking", said.before + said.after)]
+    wet = [said for said in others if said.food.kind in ("liquid", "oil", "sauce", "dairy")]
+    for said in soaking or wet:
+        said.tell("use", "brine")
+
+
+def _strain(thread: Thread, _: Marker) -> None:
+    for said in thread.used():
+        said.tell("use", "strained")
+
+
+def _drop(thread: Thread, marker: Marker) -> None:
+    last = thread.latest()
+    if last and marker.follows(last, CLOSE):
+        if not says("anywhere", "trimming", last.lead + marker.since(last)):
+            _tell_family(thread, last, "use", "uneaten")
+    else:
+        thread.doubt("something is thrown away, but all of this is counted")
+
+
+def _only(thread: Thread, marker: Marker) -> None:
+    piece = marker.groups.get("piece") or (
+        "yolk" if "white" in marker.groups["other"] else "whites"
+    )
+    wholes = ("egg",) if piece[0] in "wy" else ("lemon", "lime", "orange")
+    if said := thread.latest(lambda said: said.item.stated and said.food.name in wholes):
+        said.item.remarks = [*said.item.remarks, [Token("piece", words(piece), -1, -1, piece)]]
+
+
+_EFFECTS: dict[str, Callable[[Thread, Marker], None]] = {
+    "instead": _instead,
+    "scale": _scale,
+    "share": _share,
+    "drain_fat": _drain_fat,
+    "drain_liquid": _drain_liquid,
+    "strain": _strain,
+    "drop": _drop,
+    "only": _only,
+}
+
+
+def end_sentence(thread: Thread, sentence: Sentence) -> None:
+    """Settle the markers for which no food or amount came, and what the whole sentence tells."""
+    last, measured = thread.latest(), thread.measured()
+    same, correction = thread.markers.pop("same", None), thread.markers.get("correction")
+    if last and measured and same and same.follows(measured, 2 * IN_REACH):
+        if not last.item.stated and same.follows(last, CLOSE):
+            last.take_amount(measured, same.times)  # "And sugar, the same amount."
+        elif says("anywhere", "again", same.lead):
+            thread.foods.append(
+                measured.again(same, measured.item.stated, measured.times * same.times)
+            )
+    if measured and correction and correction.sentence is sentence and measured is last:
+        if correction.follows(measured, AT_ONCE) and says("after", "has_amount", correction.after):
+            measured.doubts.append("the cook seems to correct this, which was not understood")
+    for said in thread.used(lambda said: said.sentence is sentence):
+        _in_context(thread, said)
+
+
+def _in_context(thread: Thread, said: Said) -> None:
+    near, scaled = said.before + said.after, thread.markers.get("scaled")
+    if said.food.kind == "grain" and says("anywhere", "weights", near):
+        said.tell("use", "uneaten")
+    if said.food.kind == "powder" and says("anywhere", "dredging", near):
+        said.tell("use", "dredge")
+    if scaled and said.item.stated and said.follows(scaled, 10 * IN_REACH):
+        if says("marker", "supposed", said.before):
+            said.times *= scaled.times
+        elif not says("after", "so", scaled.after):
+            said.doubts.append(_SCALED_ALREADY)
