@@ -51,9 +51,11 @@ NAMED_PORTIONS = ("piece", "head", "bunch", "stalk", "leaf", "ear", "sheet", "po
 ONE_ITEM = ("medium", "fruit", "whole", "regular", "fillet", "link", "item", "piece", "large")
 LAST_ITEMS = ("head", "bar", "patty", "steak", "chop", "nut", "kernel", "roll", "pastry", "cookie")
 # These weigh something other than the food as its row describes it.
-NOT_THE_FOOD = re.compile(r"with refuse|amount to make|yields\b|with ice|guideline|not eaten")
+NOT_THE_FOOD = re.compile(
+    r"with refuse|amount to make|, yields|^\w+ yields|with ice|guideline|not eaten"
+)
 # A cup of these is no guide to a cup of the food, where the row has another.
-ODD_CUP = re.compile(r"whipped|mashed|pureed|melted|in shell|with (pits|hulls)")
+ODD_CUP = re.compile(r"^[^(]*(whipped|mashed|pureed|melted|in shell|with (pits|hulls))")
 
 
 def cup_g(measures: Sequence[Measure]) -> float | None:
@@ -63,8 +65,8 @@ def cup_g(measures: Sequence[Measure]) -> float | None:
     # Labelled foods give their volume only inside a serving: "serving 1/2 cup".
     inner = rf"(?:serving|nlea|oz|scoop|bowl|can|bottle)\b\D*?([\d./]+) ({'|'.join(PER_CUP)})s?\b"
     for text, grams in measures:
-        if volume := re.match(inner, text):
-            return grams / float(Fraction(volume[1].removeprefix("./"))) * PER_CUP[volume[2]]
+        if volume := re.match(inner, text.replace("/ ", "/")):
+            return grams / float(Fraction(volume[1])) * PER_CUP[volume[2]]
     return None
 
 
@@ -90,7 +92,7 @@ def choose_portions(description: str, measures: Sequence[Measure]) -> str:
         for size, pattern, least, most in (
             ("mini", "mini|miniature", 0, 0.7),
             ("small", "small", 0.3, 0.99),
-            ("large", "large", 1.01, 2.5),
+            ("large", "large", 0.99, 2.5),
         ):
             grams = first(pattern, items)
             portions[size] = grams if grams and least < grams / each < most else None
@@ -149,11 +151,15 @@ def fndds_rows(release: Path) -> Iterator[list[str]]:
             yield table_row(code, description, is_ingredient, measures[code], "", found)
 
 
+def as_csv(rows: Iterator[list[str]]) -> str:
+    out = io.StringIO()
+    csv.writer(out, lineterminator="\n").writerows([COLUMNS, *rows])
+    return out.getvalue()
+
+
 def main(which: str, release: Path) -> None:
     name, rows = {"sr28": (SR28, sr28_rows), "fndds": (FNDDS, fndds_rows)}[which]
-    out = io.StringIO()
-    csv.writer(out, lineterminator="\n").writerows([COLUMNS, *rows(release)])
-    write_atomically(TABLE_PATHS[name], gzip.compress(out.getvalue().encode(), mtime=0))
+    write_atomically(TABLE_PATHS[name], gzip.compress(as_csv(rows(release)).encode(), mtime=0))
 
 
 if __name__ == "__main__":

@@ -59,6 +59,9 @@ class FoodTable:
     everyday: tuple[Named, ...]
     further: tuple[Named, ...]
     """Known by name, but never looked for in pictures, and without statistics of their own."""
+    ready_made: frozenset[str]
+    """The names of further foods that are dishes too. A list may call for pancakes, but a cook who
+    speaks of them is usually making them."""
     own: tuple[Named, ...] = ()
     files: tuple[FileId, ...] = ()
     """What the own foods were read from."""
@@ -90,12 +93,14 @@ def default_table() -> FoodTable:
         )
         for food_id, row in rows.items()
     }
+    further_rows = read_list("further")
     further = [
         (food_from(usda(), r["codes"], r["name"], r["portions_g"], everyday[r["like"]]), _others(r))
-        for r in read_list("further")
+        for r in further_rows
     ]
     named = ((food, _others(rows[food_id])) for food_id, food in everyday.items())
-    return FoodTable(usda(), tuple(named), tuple(further))
+    ready_made = frozenset(row["name"] for row in further_rows if row["ready_made"])
+    return FoodTable(usda(), tuple(named), tuple(further), ready_made)
 
 
 def read_list(name: str) -> list[dict[str, str]]:
