@@ -133,7 +133,9 @@ def _run_together(clause: _Clause) -> Iterator[_Clause]:
 
 def read_items(tokens: Sequence[Token]) -> list[Item]:
     clauses = list(_clauses(tokens))
-    label = next((i for i, clause in enumerate(clauses) if clause.joint == ":"), 0)
+    label = next(
+        (i for i, clause in enumerate(clauses) if (clause.joint, clause.depth) == (":", 0)), 0
+    )
     if any(c.has_amount for c in clauses[:label]) or not any(c.has_food for c in clauses[label:]):
         label = 0
     # Of "For the dough: 500 g flour" and "To serve: rice" only a use is kept.
@@ -168,8 +170,8 @@ class _Reader:
         elif clause.joint == "or" or (clause.joint == "," and _leads_to_or(clause, later)):
             self.aside = replace(clause, joint="or")
             self._within_aside(item, self.aside)
-        elif clause.joint in ("advice", "from"):
-            self.aside = clause
+        elif clause.joint in ("advice", "from") or (clause.joint == ":" and clause.depth):
+            self.aside = clause if clause.joint == "from" else replace(clause, joint="advice")
             self._within_aside(item, clause)
         elif self._is_new_item(item, clause):
             self.aside, self.name_depth = None, clause.depth

@@ -141,7 +141,8 @@ def _made_specific(head: Token, item: Item, lexicon: Lexicon) -> tuple[Token, li
     assert head.food is not None
     for token in item.name:  # "lamb loin chops"
         if token.start > head.start and token.other_meaning[0] == "unit":
-            names = (name + token.words for name in (head.words, words(head.food.family)))
+            animal = [words(head.food.family)] * (head.food.kind == "meat")
+            names = (name + token.words for name in (head.words, *animal))
             head = _renamed(head, names, lexicon) or head
             assert head.food is not None
     return head, used

@@ -297,7 +297,10 @@ class Scales:
         is_animal = food.kind == "fish" or "whole" in food.name or food.id in _BIRDS
         # "1 (4 lb) chicken" is a bird, and "4 lb chicken" may be its meat.
         is_one_bird = food.id in _BIRDS and len(stated) > 1 and not stated[0].measure.unit
-        return "as-bought" in states or is_one_bird or ("whole" in states and is_animal)
+        is_unpeeled = "skin-on" in states and food.kind == "fruit"
+        return (
+            "as-bought" in states or is_unpeeled or is_one_bird or ("whole" in states and is_animal)
+        )
 
 
 def _inches(length: Measure) -> float:

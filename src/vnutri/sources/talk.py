@@ -32,8 +32,9 @@ def evidence_in(pieces: TimedText, source: Source, lexicon: Lexicon) -> Evidence
     for family, mentions in by_family.items():
         denials = sum(mention.use in ("negated", "replaced") for mention in mentions)
         meant = [mention for mention in mentions if mention.use in ("used", "discarded")]
-        is_denied = len(meant) <= denials > 0 or any(m.use == "made" for m in mentions)
-        if is_denied and not any(mention.phrase.amount for mention in meant):
+        made = [mention.phrase.food for mention in mentions if mention.use == "made"]
+        meant = [m for m in meant if m.phrase.amount or m.phrase.food not in made]
+        if len(meant) <= denials > 0 and not any(mention.phrase.amount for mention in meant):
             ruled_out.append(family)
         elif meant:
             observations += _additions(meant, source)
@@ -116,7 +117,7 @@ def _additions(mentions: list[Mention], source: Source) -> list[Observation]:
                 _CONFIDENCE[level],
                 round(mention.time_s, 2),
                 phrase.amount,
-                "discarded" if is_discarded and phrase.cue != "uneaten" else phrase.cue,
+                "discarded" if is_discarded and phrase.cue == "ingredient" else phrase.cue,
                 mention.text,
                 phrase.doubt,
             )
@@ -139,5 +140,6 @@ def _repeats(mention: Mention, earlier: list[Mention]) -> bool:
     return bool(same) and (
         mention.is_part
         or is_one_of_them
+        or (not mention.is_exact and grams < max(same) / 2)  # "A handful of the noodles."
         or any(abs(g - grams) <= SETTINGS.same_amount_share * grams for g in same)
     )

@@ -13,7 +13,7 @@ from vnutri.language.tokens import Part, Token
 from vnutri.language.words import wording, words
 
 _TIMES = {"doub": 2, "twic": 2, "trip": 3, "treb": 3, "quad": 4, "half": 0.5, "halv": 0.5}
-_FLESH = ("meat", "fish")
+_SOAKED = ("meat", "fish", "vegetable", "fruit", "grain", "bread")
 _SCALED_ALREADY = "the recipe is scaled, and this amount is taken to be scaled already"
 
 
@@ -36,7 +36,11 @@ def apply_marker(thread: Thread, marker: Marker) -> None:
     )
     if is_meant or marker.kind not in _EFFECTS:
         thread.markers[marker.kind] = marker
-        _EFFECTS.get(marker.kind, lambda *_: None)(thread, marker)
+    if is_meant and marker.kind in _EFFECTS:
+        _EFFECTS[marker.kind](thread, marker)
+    thread.changes += marker.kind in (*_EFFECTS, "same") or (
+        marker.kind == "unsettled" and not is_meant
+    )
 
 
 def _instead(thread: Thread, marker: Marker) -> None:
@@ -66,9 +70,9 @@ def _share(thread: Thread, marker: Marker) -> None:
     if not named and says("anywhere", "mixture", near):
         for said in thread.used(lambda said: said.item.stated):
             said.doubts.append("only a part of this may be used, but all of it is counted")
-    elif said := named or thread.measured():
-        said.times *= marker.times
-        said.doubts += [] if named else ["a part is left over, which is taken to be of this"]
+    elif halved := named or thread.measured():
+        halved.times *= marker.times
+        halved.doubts += [] if named else ["a part is left over, which is taken to be of this"]
 
 
 def _tell_family(thread: Thread, like: Said, part: Part, value: str) -> None:
@@ -84,10 +88,10 @@ def _drain_fat(thread: Thread, _: Marker) -> None:
 
 
 def _drain_liquid(thread: Thread, _: Marker) -> None:
-    others = list(thread.used(lambda said: said.food.kind not in _FLESH))
-    soaking = [said for said in others if says("anywhere", "soaking", said.before + said.after)]
-    wet = [said for said in others if said.food.kind in ("liquid", "oil", "sauce", "dairy")]
-    for said in soaking or wet:
+    """From the first word of soaking on, or else from the start."""
+    wet = list(thread.used(lambda said: said.food.kind not in _SOAKED))
+    soaking = [i for i, s in enumerate(wet) if says("anywhere", "soaking", s.before + s.after)]
+    for said in wet[: max(soaking, default=len(wet)) + 1]:
         said.tell("use", "brine")
 
 
@@ -137,11 +141,19 @@ def end_sentence(thread: Thread, sentence: Sentence) -> None:
             thread.foods.append(
                 measured.again(same, measured.item.stated, measured.times * same.times)
             )
-    if measured and correction and correction.sentence is sentence and measured is last:
-        if correction.follows(measured, AT_ONCE) and says("after", "has_amount", correction.after):
-            measured.doubts.append("the cook seems to correct this, which was not understood")
+    is_correction = correction and says("after", "has_amount", correction.after)
+    for marker in (correction if is_correction else None, thread.markers.get("unsettled")):
+        is_open = marker and marker.sentence is sentence and not thread.changes
+        if measured and marker and is_open and _is_about(marker, measured):
+            said_text = sentence.text[marker.start : marker.end].split()[0]
+            measured.doubts.append(f'the cook says "{said_text}", which may change this amount')
+    thread.changes = 0
     for said in thread.used(lambda said: said.sentence is sentence):
         _in_context(thread, said)
+
+
+def _is_about(marker: Marker, said: Said) -> bool:
+    return marker.follows(said, CLOSE) or said.follows(marker, AT_ONCE)
 
 
 def _in_context(thread: Thread, said: Said) -> None:

@@ -35,7 +35,9 @@ def find_spoken(sentence: Sentence, lexicon: Lexicon, region: str) -> Iterator[S
         yield from _amounts_alone(sentence, tokens[free:first])
         free = end
         said = _named(sentence, tokens[first:start], tokens[start:end])
-        said.item.remarks += _told_after(tokens[end : min(names[i + 1 :], default=(None,))[0]])
+        said.item.remarks += _told_after(
+            tokens[end : min(names[i + 1 :], default=(None,))[0]], said.food.kind == "grain"
+        )
         said.is_called_out, said.use = other_words <= 1, _use(said, follows_food=i > 0)
         said.is_more = says("before", "more", said.lead)
         if not (says("after", "tool", said.after) or is_vague(tokens[start:end], said)):
@@ -92,14 +94,15 @@ def _reaches(amount: Token, between: Sequence[Token]) -> bool:
         is_between_states = token.value == "and" and i > 0 and between[i - 1].text.endswith("ed")
         # A recogniser puts commas anywhere, but "50 g, flour" is the end of one food and another.
         is_pause = token.value in (",", "(", ")") and has_unit and (i > 0 or "of" in said)
-        if token.part in ("joint", "use") and not (is_between_states or is_pause):
+        is_other_unit = token.value == "or" and i > 0 and between[i - 1].part == "unit"
+        if token.part in ("joint", "use") and not (is_between_states or is_pause or is_other_unit):
             return False
     if not has_unit and (amount.measure.count > _MOST_COUNTED or "the" in said):
         return False
     return (
         len(between) <= _MOST_WORDS_BETWEEN
         and sum(token.part == "unknown" for token in between)
-        <= (_MOST_STRANGE_WORDS if has_unit else 1)
+        <= (_MOST_STRANGE_WORDS if has_unit else amount.measure.counted)
         and talk_words("ends_an_amount").isdisjoint(said[2:] if said[:1] == ["of"] else said)
         and (has_unit or amount.measure.counted or "of" not in said)
     )
@@ -117,6 +120,8 @@ def _named(sentence: Sentence, lead: Sequence[Token], name: Sequence[Token]) -> 
         item.add_measures([*kept, *(token for token in lead if token.part == "scope")])
         if any(token.value == "plus" for token in lead):
             item.stated[1:] = [replace(stated, link="plus") for stated in item.stated[1:]]
+    else:
+        item.name = [token for token in item.name if token in name or token.part != "unit"]
     return Said(
         sentence, tokens[0].start, tokens[-1].end, item, _quote(sentence, tokens), head.food
     )
@@ -133,12 +138,16 @@ def _is_meant_as_amount(lead: Sequence[Token], food: Food) -> bool:
     return is_countable or any(is_amount(token) or token.part == "unit" for token in lead)
 
 
-def _told_after(tokens: Sequence[Token]) -> Iterator[list[Token]]:
+def _told_after(tokens: Sequence[Token], may_be_dry: bool = True) -> Iterator[list[Token]]:
     """What follows a food or an amount at once, and describes it."""
     for i, token in enumerate(tokens[:_MOST_WORDS_AFTER]):
         is_state = token.part == "state" and token.value in _TOLD_AFTER
         is_use = token.part == "use" and token.value in _USES_AFTER
-        if (is_state and (token.value != "dry" or i < 2)) or is_use or token.part == "percent":
+        if (
+            (is_state and (token.value != "dry" or (i < 2 and may_be_dry)))
+            or is_use
+            or token.part == "percent"
+        ):
             yield [token]
         elif token.part == "unknown" or is_amount(token) or token.words == ("then",):
             return
@@ -180,7 +189,7 @@ def _use(said: Spoken, *, follows_food: bool) -> Use:
         return "aside"
     if says("before", "negated", before) or says("after", "negated", after):
         return "negated"
-    if says("before", "discarded", before):
+    if says("before", "discarded", before) or says("after", "thrown", after):
         return "discarded"
     is_second = follows_food or not before.endswith(" or ")
     if (says("before", "alternative", before) and is_second) or says("after", "alternative", after):

@@ -34,12 +34,9 @@ def is_vague(name: Sequence[Token], said: Said) -> bool:
     first, food = name[0], said.food
     if said.is_counted or food.source == OWN_SOURCE:
         return False
-    if len(name) == 1 and len(first.words) == 1:
-        if (
-            first.words[0] in talk_words("vague")
-            or meanings().get(first.words, ("",))[0] == "plain"
-        ):
-            return True
+    is_plain = meanings().get(first.words, ("",))[0] == "plain"
+    if len(name) == len(first.words) == 1 and (first.words[0] in talk_words("vague") or is_plain):
+        return True
     # The rarer foods are many, and a recogniser's slip or the dish's own name is often one.
     is_rare = food.name not in default_table().foods
     return is_rare and not (said.is_called_out or says("before", "put_in", said.before))

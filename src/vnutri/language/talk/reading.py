@@ -1,10 +1,10 @@
 """What running talk says goes into the dish."""
 
 from collections import Counter
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from vnutri.foods.amount import MAX_INGREDIENT_G
+from vnutri.foods.table import Food
 from vnutri.language.dishes import dish_names
 from vnutri.language.lexicon import Lexicon
 from vnutri.language.measures import find_measures
@@ -25,7 +25,7 @@ from vnutri.language.talk.sentences import (
 from vnutri.language.words import Words, find_names, words
 
 IMPOSSIBLE_AMOUNT = "no dish holds so much, so a typical amount is used"
-_OPENING_WORDS = 40
+_OPENING_WORDS, _OPENING_CHARS = 40, 200
 _FINISHING_OILS = ("olive oil", "sesame oil")
 
 
@@ -40,6 +40,8 @@ class Mention:
     """Named as something already at hand: "the beef"."""
     is_acted_on: bool
     """Named after a word such as "add" or "chop", or all by itself."""
+    is_exact: bool
+    """With a mass or a volume."""
     is_more: bool
     is_part: bool
     """An amount taken from one that was given before: "the remaining cup of milk"."""
@@ -69,7 +71,7 @@ def read_talk(pieces: TimedText, lexicon: Lexicon) -> Talk:
     mentions = [each for said in thread.foods for each in _mentions(said, frying, lexicon)]
     said = words(text)
     return Talk(
-        mentions, thread.servings, _dish(said, lexicon), thread.unread, _is_cooking(said, mentions)
+        mentions, thread.servings, _dish(said, lexicon), thread.unread, _is_cooking(said, thread)
     )
 
 
@@ -88,10 +90,12 @@ def _follow(thread: Thread, sentence: Sentence, lexicon: Lexicon, region: str) -
 
 
 def _mentions(said: Said, frying: Cue, lexicon: Lexicon) -> list[Mention]:
-    mentions = []
+    mentions, is_opening = [], said.sentence.offset + said.start < _OPENING_CHARS
+    if is_opening and not said.is_counted and _is_a_dish(said.food):
+        said.use = "made"
     for phrase in read_item(said.item, lexicon):
         amount = phrase.amount and phrase.amount.times(said.times)
-        doubts = [phrase.doubt, *dict.fromkeys(said.doubts)] if amount else []
+        doubts = [phrase.doubt, *dict.fromkeys(said.doubts)] if said.is_counted else []
         if amount and amount.grams > MAX_INGREDIENT_G:
             amount, doubts = None, [IMPOSSIBLE_AMOUNT]
         phrase = replace(phrase, amount=amount, doubt="; ".join(filter(None, doubts)))
@@ -113,6 +117,7 @@ def _mentions(said: Said, frying: Cue, lexicon: Lexicon) -> list[Mention]:
                 said.quote,
                 is_known=says("before", "known", said.before) and not said.is_counted,
                 is_acted_on=said.is_called_out or is_acted_on,
+                is_exact=said.is_exact,
                 is_more=said.is_more,
                 is_part=says("before", "part", said.lead) and bool(said.item.stated),
             )
@@ -120,14 +125,19 @@ def _mentions(said: Said, frying: Cue, lexicon: Lexicon) -> list[Mention]:
     return mentions
 
 
-def _is_cooking(said: Words, mentions: Sequence[Mention]) -> bool:
-    """Oil also goes into an engine, and sugar into a scrub. A word of another trade weighs as much
-    as two of the kitchen, or two foods."""
-    foods = {mention.phrase.food.family for mention in mentions if mention.use == "used"}
-    kitchen, elsewhere = (
-        len(talk_words(name).intersection(said)) for name in ("kitchen", "elsewhere")
-    )
-    return 2 * elsewhere <= kitchen + len(foods)
+def _is_a_dish(food: Food) -> bool:
+    """Falafel and pesto are made or bought, but pasta and steak are always ingredients."""
+    is_bought = food.kind in ("meat", "fish", "grain") or food.family == "egg"
+    return not is_bought and words(food.name) in dish_names()
+
+
+def _is_cooking(said: Words, thread: Thread) -> bool:
+    """Oil also goes into an engine, and apples into a sum. It takes a word of the kitchen, a
+    measure or a bare list of foods, and a word of another trade weighs as much as two of those."""
+    used = [each for each in thread.foods if each.use == "used"]
+    foods = {each.food.family for each in used if each.item.units or each.is_called_out}
+    kitchen, elsewhere = (len(talk_words(name) & set(said)) for name in ("kitchen", "elsewhere"))
+    return max(2 * elsewhere, 1) <= kitchen + len(foods)
 
 
 def _dish(said: Words, lexicon: Lexicon) -> str | None:

@@ -1,45 +1,66 @@
 """Which food an amount is of, and which earlier food a later one stands in for."""
 
+from dataclasses import replace
+
 from vnutri.language.talk.said import AT_ONCE, CLOSE, IN_REACH, NEXT_TO, Said, Spoken, Thread
 from vnutri.language.talk.sentences import pattern, says, talk_words
 from vnutri.language.words import words
 
-_MOST_LINKING_WORDS = 12
+_MOST_COUNTED = 12
 
 
 def place_amount(thread: Thread, amount: Spoken) -> None:
     """An amount that no food follows: "the butter next, that's 50 g", "sorry, 100"."""
-    stated, last, measured = amount.item.stated, thread.latest(), thread.measured()
-    measure = stated[0].measure
-    is_bare = len(stated) == 1 and not (measure.unit or amount.item.name)
-    if amount.use != "used" or (is_bare and not says("after", "ends_a_count", amount.after)):
+    if not _is_of_a_food(thread, amount):
         return
-    if says("after", "of_something_else", amount.after) or amount.item.glosses:
-        if amount.item.glosses and measure.is_standard:
-            name = " ".join(token.text for token in amount.item.glosses[0])
-            thread.unread.append(f"{amount.quote} of {name}")
-        return
+    last, measured = thread.latest(), thread.measured()
     is_more = says("before", "more", amount.lead) or amount.after.startswith(" more")
-    if (
-        measured
-        and amount.follows(measured, IN_REACH)
-        and not is_more
-        and _corrects(thread, amount)
-    ):
+    is_near = last and amount.follows(last, IN_REACH)
+    is_corrected = measured and amount.follows(measured, IN_REACH) and not is_more
+    if measured and is_corrected and _corrects(thread, amount):
         measured.take_amount(amount)
-    elif last and is_more and amount.follows(last, IN_REACH) and not is_bare:
-        thread.foods.append(last.again(amount, stated))
+    elif last and is_near and is_more:
+        thread.foods.append(last.again(amount, last.item.stated))
+        thread.foods[-1].take_amount(amount)
     elif last and _is_linked(last, amount) and not last.is_counted:
-        for said in _list_ending(thread, last) if stated[0].scope == "each" else [last]:
+        _with_the_unit_in_use(amount, last, measured)
+        for said in _list_ending(thread, last) if amount.item.stated[0].scope == "each" else [last]:
             said.take_amount(amount)
-    elif last and amount.follows(last, IN_REACH) and _is_part_of(last, amount):
-        last.take_amount(amount)
-    elif last and _is_linked(last, amount) and measure.is_standard:
-        last.item.stated = [*last.item.stated, *stated]
-        last.add_remarks(amount)
-    elif measure.is_standard:
-        give_up_waiting(thread)
-        thread.waiting = amount
+    elif last and is_near and amount.is_exact and says("before", "used_of_it", amount.before):
+        last.take_amount(amount)  # "A 500 g bag of pasta, but I only need 200 g."
+    elif last and amount.is_exact and _is_linked(last, amount):
+        if amount.item.units <= last.item.units and amount.item.stated[0].scope != "each":
+            last.doubts.append(f"{amount.quote} was said too, and is not counted")
+        else:
+            last.item.stated = [*last.item.stated, *amount.item.stated]
+            last.add_remarks(amount)
+    else:
+        if amount.is_exact:
+            give_up_waiting(thread)
+            thread.waiting = amount
+        return
+    thread.changes += 1
+
+
+def _is_of_a_food(thread: Thread, amount: Spoken) -> bool:
+    is_bare = len(amount.item.stated) == 1 and not amount.item.units
+    if amount.use != "used" or (is_bare and not says("after", "ends_a_count", amount.after)):
+        return False
+    if amount.item.glosses and amount.is_exact:
+        name = " ".join(token.text for token in amount.item.glosses[0])
+        thread.unread.append(f"{amount.quote} of {name}")
+    return not (amount.item.glosses or says("after", "of_something_else", amount.after))
+
+
+def _with_the_unit_in_use(amount: Spoken, said: Said, measured: Said | None) -> None:
+    """Who reads from a scale names the unit once: "oats, 90 grams. Honey, 25." """
+    (stated, *rest), earlier = amount.item.stated, measured and measured.item.stated[0].measure
+    is_no_count = "each" not in said.food.portions_g or stated.measure.count > _MOST_COUNTED
+    if earlier and earlier.is_standard and is_no_count and not amount.item.units:
+        amount.item.stated = [
+            replace(stated, measure=replace(stated.measure, unit=earlier.unit)),
+            *rest,
+        ]
 
 
 def give_up_waiting(thread: Thread) -> None:
@@ -50,28 +71,26 @@ def give_up_waiting(thread: Thread) -> None:
 
 
 def _corrects(thread: Thread, amount: Spoken) -> bool:
-    return bool(thread.take(amount, AT_ONCE, "correction", "rethink") or _supposed(thread, amount))
+    marker = thread.take(amount, AT_ONCE, "correction", "rethink")
+    return bool(marker or _supposed(thread, amount) or says("after", "not_that", amount.after))
+
+
+def _strange(between: str) -> list[str]:
+    """The words that do not lead from a food to its amount."""
+    return [word for word in words(between) if word.isalpha() and word not in talk_words("linking")]
 
 
 def _is_linked(food: Said, amount: Spoken) -> bool:
-    """Only words that lead from a food to its amount stand between them."""
-    between = [word for word in words(amount.since(food)) if word.isalpha()]
     told = {word for token in food.item.tokens for word in token.words}
-    strange = [word for word in between if word not in talk_words("linking") and word not in told]
-    is_exact = amount.item.stated[0].measure.is_standard
-    is_mass = amount.item.stated[0].measure.is_mass
+    strange = [word for word in _strange(amount.since(food)) if word not in told]
+    is_sure = amount.item.stated[0].measure.is_mass or amount.after.startswith(" of ")
+    is_open = not food.item.stated or amount.item.stated[0].scope == "each"
+    allowed = amount.is_exact * (1 + 2 * is_sure * is_open)
     return (
-        amount.follows(food, IN_REACH)
-        and len(between) <= _MOST_LINKING_WORDS
-        and len(strange) <= is_exact + 2 * is_mass
+        amount.follows(food, CLOSE)
+        and len(strange) <= allowed
         and not says("before", "place", amount.before)
     )
-
-
-def _is_part_of(food: Said, amount: Spoken) -> bool:
-    """ "A 500 g bag of pasta, but I only need 200 g." """
-    is_exact = amount.item.stated[0].measure.is_standard
-    return is_exact and food.is_counted and says("before", "used_of_it", amount.before)
 
 
 def _list_ending(thread: Thread, last: Said) -> list[Said]:
@@ -95,20 +114,24 @@ def _supposed(thread: Thread, later: Spoken) -> Said | None:
 def place_food(thread: Thread, said: Said) -> None:
     same = thread.measured(said.food.family)
     if said.use == "used":
+        is_more = said.is_more
         if not said.item.stated:
             _borrow_amount(thread, said)
-        if earlier := None if said.is_more else _stood_in_for(thread, said, same):
-            earlier.use = "replaced"
+        if earlier := None if is_more else _stood_in_for(thread, said, same):
+            earlier.use, thread.changes = "replaced", thread.changes + 1
             if not said.item.stated:
                 said.take_amount(earlier)
-        if said.item.stated and says("after", "on_each", said.after):
+        is_on_each = says("after", "on_each", said.after) or _is_in_each(thread, said)
+        if said.item.stated and is_on_each:
             _count_each(thread, said)
     elif same and said.use == "negated" and _takes_back(thread, said):
-        same.use = "replaced"
+        same.use, thread.changes = "replaced", thread.changes + 1
     elif same and said.use == "discarded":
         _throw_away(same, said)
+        thread.changes += 1
     if same and not said.is_counted and (scale := thread.take(said, 1, "scale_one")):
-        same.times *= scale.times
+        same.times, thread.changes = same.times * scale.times, thread.changes + 1
+    thread.changes += said.use != "used" or (said.is_more and said.is_counted)
     give_up_waiting(thread)
     thread.foods.append(said)
 
@@ -116,9 +139,13 @@ def place_food(thread: Thread, said: Said) -> None:
 def _borrow_amount(thread: Thread, said: Said) -> None:
     last, measured = next(thread.recent(), None), thread.measured()
     if measured and (same := thread.take(said, AT_ONCE, "same")):
-        said.take_amount(measured, same.times)
+        said.take_amount(thread.measured(said.food.family) or measured, same.times)
         said.is_more = True
-    elif thread.waiting and said.follows(thread.waiting, AT_ONCE):
+    elif (
+        thread.waiting
+        and said.follows(thread.waiting, AT_ONCE)
+        and not _strange(said.since(thread.waiting))
+    ):
         said.take_amount(thread.waiting)
         thread.waiting = None
     elif last and _is_each_of(last) and said.follows(last, NEXT_TO + 4):
@@ -148,21 +175,20 @@ def _stood_in_for(thread: Thread, said: Said, same: Said | None) -> Said | None:
         ):
             return same
     last = thread.latest()
+    if thread.take(said, CLOSE, "swap"):
+        return last
     # "Sorry, I mean flour" corrects, but "sorry, and 2 eggs" goes on.
-    if (
-        last
-        and last.item.stated
-        and said.follows(last, CLOSE)
-        and not says("before", "goes_on", said.before)
-    ):
-        if thread.take(said, NEXT_TO, "correction"):
-            return last
+    is_at_once = last and last.item.stated and said.follows(last, CLOSE)
+    is_at_once = is_at_once and not says("before", "goes_on", said.before)
+    if is_at_once and thread.take(said, NEXT_TO, "correction"):
+        return last
     if supposed := _supposed(thread, said):
         del thread.markers["supposed"]
+        is_restated = said.is_counted and supposed.food.family == said.food.family
         is_chosen = says("before", "chosen", said.before) and not says(
             "after", "as_well", said.after
         )
-        return supposed if is_chosen or supposed.food.family == said.food.family else None
+        return supposed if is_chosen or is_restated else None
     return None
 
 
@@ -174,14 +200,26 @@ def _takes_back(thread: Thread, said: Said) -> bool:
     )
 
 
+def _is_in_each(thread: Thread, said: Said) -> bool:
+    """ "Each one gets 20 g of cheese and a spoon of salsa." """
+    marker = thread.marker(said, IN_REACH, "each_gets")
+    return marker is not None and marker.sentence is said.sentence
+
+
 def _count_each(thread: Thread, said: Said) -> None:
     """ "A teaspoon of honey on each one" is as many as there are."""
     found = pattern("after", "on_each").search(said.after)
-    assert found is not None
-    counted = thread.latest(lambda other: other.things)
-    count = float(found["count"] or 0) or (thread.servings if found["person"] else None)
-    if count := count or (counted and counted.things) or thread.servings:
-        said.times *= count
+    counted, vessels = thread.latest(lambda other: other.things), thread.markers.get("vessels")
+    counts = (
+        found and found["count"] and float(found["count"]),
+        found and found["person"] and thread.servings,
+        vessels and not (counted and counted.follows(vessels, IN_REACH)) and vessels.times,
+        counted and counted.things,
+        thread.servings,
+    )
+    said.is_on_each, thread.changes = True, thread.changes + 1
+    if count := next(filter(None, counts), None):
+        said.times *= float(count)
     else:
         said.doubts.append("this is for each of several, and how many was not said")
 
@@ -193,4 +231,4 @@ def _throw_away(earlier: Said, said: Said) -> None:
     elif len(said.item.name) == 1 and not says(
         "anywhere", "trimming", said.lead + said.after[:NEXT_TO]
     ):
-        earlier.tell("use", "uneaten")
+        earlier.tell("use", "brine" if earlier.food.kind in ("liquid", "oil") else "uneaten")

@@ -6,7 +6,7 @@ from typing import Literal
 
 from vnutri.foods.table import Food
 from vnutri.language.items import Item, Stated
-from vnutri.language.talk.sentences import Sentence, says
+from vnutri.language.talk.sentences import Sentence
 from vnutri.language.tokens import Part, Token
 from vnutri.language.words import words
 
@@ -62,6 +62,10 @@ class Spoken(Place):
         """With more than an article."""
         return any(stated.measure.counted or stated.measure.unit for stated in self.item.stated)
 
+    @property
+    def is_exact(self) -> bool:
+        return any(stated.measure.is_standard for stated in self.item.stated[:1])
+
     def tell(self, part: Part, value: str) -> None:
         """As if a recipe had this after the food's name."""
         self.item.remarks = [*self.item.remarks, [Token(part, words(value), -1, -1, value, value)]]
@@ -75,6 +79,7 @@ class Said(Spoken):
     is_called_out: bool = False
     """"Pork. Cinnamon. Bay leaf." is how a quick video lists what goes in."""
     is_more: bool = False
+    is_on_each: bool = False
     times: float = 1.0
     doubts: list[str] = field(default_factory=list)
 
@@ -115,7 +120,7 @@ class Said(Spoken):
         if measure is None or measure.is_standard or (measure.unit and measure.unit.ml):
             return 0.0
         is_flavouring = self.food.kind in ("spice", "herb") or self.food.family == "garlic"
-        is_several = measure.count > 1 and not says("after", "on_each", self.after)
+        is_several = measure.count > 1 and not self.is_on_each
         return measure.count * self.times * (is_several and not is_flavouring)
 
 
@@ -136,6 +141,8 @@ class Thread:
     waiting: Spoken | None = None
     """An amount whose food may still come."""
     servings: float | None = None
+    changes: int = 0
+    """How often later words have been applied to earlier ones, in this sentence."""
     unread: list[str] = field(default_factory=list)
     """Amounts that were given to no food."""
 
