@@ -78,7 +78,12 @@ def test_a_further_food_has_its_own_values_and_the_statistics_of_its_like(table,
     assert (sorbet.kind, sorbet.family, sorbet.visible) == (ice_cream.kind, "ice cream", False)
     assert (sorbet.per_100g[2], sorbet.source) == (pytest.approx(0, abs=0.5), f"{FNDDS} 63430150")
     assert sorbet.portions_g["tub"] == ice_cream.portions_g["tub"]
-    assert "pancake" in table.ready_made and "palm oil" not in table.ready_made
+
+
+def test_ready_made_foods_can_be_left_out_of_the_names(lexicon):
+    names = [words(name) for name in ("banana loaf", "pancakes", "palm oil", "banana")]
+    assert all(name in lexicon.by_words for name in names)
+    assert [name in lexicon.without_dishes for name in names] == [False, False, True, True]
 
 
 @pytest.mark.parametrize(

@@ -8,7 +8,7 @@ from functools import cache, cached_property
 from itertools import chain, groupby, permutations, takewhile
 
 from vnutri.common.files import StrPath
-from vnutri.foods.own import load_table
+from vnutri.foods.own import OWN_SOURCE, load_table
 from vnutri.foods.portions import overlay
 from vnutri.foods.table import Food, FoodTable, default_table
 from vnutri.language.measures import tidy
@@ -22,11 +22,11 @@ class Lexicon:
 
     def __init__(self, table: FoodTable) -> None:
         self.table = table
-        listed = (*table.further, *table.everyday)
-        everyday = {words(n): food for food, others in listed for n in (food.name, *others)}
+        named = (*table.everyday, *table.further)
+        listed = {words(n): food for food, others in named for n in (food.name, *others)}
         own: dict[Words, Food] = {}
         for food, others in table.own:
-            names, like = (food.name, *others), _like_everyday(food, everyday)
+            names, like = (food.name, *others), _like_listed(food, listed)
             # A line is tidied before it is matched, which writes "two" as "2".
             own |= {key: like for name in (*names, *map(tidy, names)) if (key := words(name))}
         # "Milk, oat (Oatly)" is also "oat milk Oatly", and all its other orders.
@@ -36,9 +36,9 @@ class Lexicon:
             if not all(map(str.isalpha, name))
             for order in _clause_orders(name)
         }
-        if own:  # One that takes an everyday name takes that food's other names with it.
-            everyday = {key: own.get(words(food.name), food) for key, food in everyday.items()}
-        self.by_words: MutableMapping[Words, Food] = self.catalogued | everyday | own
+        if own:  # One that takes a listed name takes that food's other names with it.
+            listed = {key: own.get(words(food.name), food) for key, food in listed.items()}
+        self.by_words: MutableMapping[Words, Food] = self.catalogued | listed | own
 
     def with_names(self, names: dict[Words, Food]) -> "Lexicon":
         lexicon = copy(self)
@@ -48,6 +48,15 @@ class Lexicon:
 
     def __getitem__(self, name: str) -> Food:
         return self.by_words[words(name)]
+
+    @cached_property
+    def without_dishes(self) -> dict[Words, Food]:
+        """`by_words` for the name of a dish: "banana bread" holds bananas, not banana bread."""
+        return {
+            name: food
+            for name, food in self.by_words.items()
+            if food.name not in self.table.ready_made or food.source == OWN_SOURCE
+        }
 
     @cached_property
     def longest_name(self) -> int:
@@ -64,10 +73,10 @@ def _clause_orders(name: Words) -> list[Words]:
     return [tuple(chain.from_iterable(order)) for order in orders]
 
 
-def _like_everyday(food: Food, everyday: dict[Words, Food]) -> Food:
+def _like_listed(food: Food, listed: dict[Words, Food]) -> Food:
     """ "Butter (light)" is a butter, and a spoon of it weighs what one of butter does."""
     name = words(food.name)
-    like = everyday.get(name) or everyday.get(tuple(takewhile(is_word_of_name, name)))
+    like = listed.get(name) or listed.get(tuple(takewhile(is_word_of_name, name)))
     if like is None:
         return food
     is_same = words(like.name) == name
