@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from vnutri.foods.nutrients import NUTRIENTS
+from vnutri.foods.portions import CONTAINERS, SHARES
 from vnutri.foods.table import Food
 from vnutri.foods.yields import FLESH_KEPT, is_dry_grain
 
@@ -16,10 +17,8 @@ _BOILED, _PORRIDGE, _SOAKED, _FRESH_PASTA = (0.36, 170), (0.18, 240), (0.47, 190
 _PORRIDGES = ("oats", "cornmeal", "semolina")
 _COOKED_FLESH_CUP_G, _COOKED_VEGETABLE_CUP_G = 140, 150
 _FATTY_G, _DRIPPED_SHARE = 10, 0.3
-DRAINED_FAT_SHARE = 0.45
-"""Of the fat of mince, bacon or sausage: SR28's pan-browned crumbles against the raw meat."""
+_DRAINED_SHARE = 0.45  # Of the fat of mince, bacon or sausage that is browned and drained.
 _DRIED_SOLIDS_G, _DRIED_CUP_G = 78, 120
-_SHARES = ("bone", "bones", "whole", "drained")
 
 
 def fat_g(food: Food) -> float:
@@ -58,7 +57,7 @@ def at_fat_level(food: Food, percent: float, name: str) -> Food:
 
 def with_fat_drained(food: Food) -> Food:
     """Still for each 100 g that went in."""
-    values = _with_less_fat(food, fat_g(food) * (1 - DRAINED_FAT_SHARE), 1.0)
+    values = _with_less_fat(food, fat_g(food) * (1 - _DRAINED_SHARE), 1.0)
     return _as(food, f"{food.name}, fat drained", values, food.portions_g)
 
 
@@ -72,9 +71,9 @@ def without_sugar(food: Food) -> Food:
 def _concentrated(food: Food, name: str, factor: float, cup_g: float) -> Food:
     """With water lost or taken up, so that a gram holds `factor` grams of `food`."""
     portions = {
-        unit: value if unit in _SHARES else value / factor
+        unit: value if unit in SHARES else value / factor
         for unit, value in food.portions_g.items()
-        if unit not in ("pack", "can", "pouch")
+        if unit not in CONTAINERS
     }
     values = [value and value * factor for value in food.per_100g]
     return _as(food, name, values, portions | {"cup": cup_g})
@@ -82,6 +81,11 @@ def _concentrated(food: Food, name: str, factor: float, cup_g: float) -> Food:
 
 def takes_up_water(food: Food) -> bool:
     return is_dry_grain(food) or food.family in _PORRIDGES
+
+
+def is_pulse(food: Food) -> bool:
+    """A dry one."""
+    return is_dry_grain(food) and food.family in ("beans", "chickpeas", "lentils")
 
 
 def is_raw_flesh(food: Food) -> bool:

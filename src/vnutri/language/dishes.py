@@ -59,7 +59,7 @@ def read_dish_name(text: str, lexicon: Lexicon) -> DishName:
     ruled_out = {food.family for food in everyday if shunned & {food.kind, food.family}}
     named: dict[Food, bool] = {}
     is_denied, last_end = False, -1
-    for start, end, food in find_names(said, lexicon.by_words, lexicon.longest_name):
+    for start, end, food in find_names(said, lexicon.without_dishes, lexicon.longest_name):
         goes_on = is_denied and said[last_end:start] in (("or",), ("and",), ("nor",))
         is_denied = goes_on or not word_set("denials").isdisjoint(said[max(0, start - 1) : start])
         if is_denied or said[end : end + 1] in (("free",), ("less",)):
@@ -75,7 +75,10 @@ def read_dish_name(text: str, lexicon: Lexicon) -> DishName:
 def is_title(line: str) -> bool:
     """Whether a line without an amount ends in a dish, as no ingredient does: "Lamb curry"."""
     said = words(line)
-    spans, foods = find_names(said, dish_names()), find_names(said, default_lexicon().by_words)
+    spans, foods = (
+        find_names(said, dish_names()),
+        find_names(said, default_lexicon().without_dishes),
+    )
     return any(not any(f.start <= s.end - 1 < f.end for f in foods) for s in spans)
 
 

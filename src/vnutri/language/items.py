@@ -163,7 +163,8 @@ class _Reader:
         if self.is_in_purpose and clause.joint in ("and", "or") and not clause.has_amount:
             return  # "for brushing the tin and the pastry"
         self.is_in_purpose = False
-        if not self.aside and _is_still_the_name(item, clause):
+        is_denial = clause.joint == "advice" and clause.depth > 0  # "bittersweet (not unsweetened)"
+        if not (self.aside or is_denial) and _is_still_the_name(item, clause):
             self._name(item, clause)
         elif self.aside and not self._ends_aside(clause):
             self._within_aside(item, clause)
@@ -198,7 +199,8 @@ class _Reader:
 
     def _ends_aside(self, clause: _Clause) -> bool:
         assert self.aside is not None
-        is_next_food = clause.joint in (",", "and") and clause.has_amount and clause.has_food
+        joints = (",",) if self.aside.has_amount else (",", "and")
+        is_next_food = clause.joint in joints and clause.has_amount and clause.has_food
         return is_next_food and clause.depth == 0 and self.aside.joint != "advice"
 
     def _within_aside(self, item: Item, clause: _Clause) -> None:
@@ -284,12 +286,12 @@ def _is_extra(item: Item) -> bool:
 
 
 def _is_still_the_name(item: Item, clause: _Clause) -> bool:
-    if clause.joint == "and" and item.stated and not clause.has_amount:
-        # "Smith and Sons bacon", "garlic and herb cream cheese"
+    if clause.joint in ("and", ",") and item.stated and not clause.has_amount:
+        # "Smith and Sons bacon", "bubbly, active starter", "garlic and herb cream cheese"
         foods = [token for token in clause.tokens if token.food]
         if foods and not any(token.food for token in item.name):
             return True
-        if len(foods) > 1 and foods[-1].takes_flavour:
+        if len(foods) > 1 and foods[-1].takes_flavour and clause.joint == "and":
             return True
     if any(t.part == "unknown" or (t.food and not t.is_weak_name) for t in item.name):
         return False

@@ -1,8 +1,5 @@
 """The names by which the foods of a table are known."""
 
-from collections import ChainMap
-from collections.abc import MutableMapping
-from copy import copy
 from dataclasses import replace
 from functools import cache, cached_property
 from itertools import chain, groupby, permutations, takewhile
@@ -38,13 +35,7 @@ class Lexicon:
         }
         if own:  # One that takes a listed name takes that food's other names with it.
             listed = {key: own.get(words(food.name), food) for key, food in listed.items()}
-        self.by_words: MutableMapping[Words, Food] = self.catalogued | listed | own
-
-    def with_names(self, names: dict[Words, Food]) -> "Lexicon":
-        lexicon = copy(self)
-        lexicon.by_words = ChainMap(names, self.by_words)
-        lexicon.longest_name, lexicon.vocabulary = self.longest_name, self.vocabulary
-        return lexicon
+        self.by_words: dict[Words, Food] = self.catalogued | listed | own
 
     def __getitem__(self, name: str) -> Food:
         return self.by_words[words(name)]

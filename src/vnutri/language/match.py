@@ -113,11 +113,13 @@ def _with_shared_noun(item: Item, lexicon: Lexicon) -> Token | None:
     said = tuple(
         word for token in item.beside if token.start <= foods[-1].start for word in token.words
     )
-    first = own or next((t for t in reversed(item.name) if not t.measure), None)
+    first = own or next((t for t in reversed(item.name) if t.words and not t.measure), None)
     if first is None or len(said) < 2 or first.words[-1] in word_set("stand_alone"):
         return None
     nouns = [said[-2:], said[-1:]] if len(said) > 2 else [said[-1:]]
-    if shared := _renamed(first, (first.words + noun for noun in nouns), lexicon):
+    if shared := _renamed(
+        first, (first.words[i:] + noun for i in (0, -1) for noun in nouns), lexicon
+    ):
         return shared
     # "Raspberry or strawberry jam": the two are alike, and the jam takes either's flavour.
     kind = lexicon.by_words.get(said[-2:-1])
@@ -138,6 +140,10 @@ def _made_specific(head: Token, item: Item, lexicon: Lexicon) -> tuple[Token, li
         if is_word and (specific := _renamed(head, [token.words + head.words], lexicon)):
             head = specific
             used.append(token)
+        elif (
+            is_word and token.words + head.words[:1] in lexicon.by_words and token.part == "unknown"
+        ):
+            used.append(token)  # "Monterey jack cheese" is two names that overlap.
     assert head.food is not None
     for token in item.name:  # "lamb loin chops"
         if token.start > head.start and token.other_meaning[0] == "unit":

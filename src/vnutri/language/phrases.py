@@ -34,7 +34,7 @@ _FRIED = re.compile(
 _LONGEST_NAME_TOKENS = 16
 _DOUBT_SPREAD, _SHARED_SPREAD = 0.3, 0.3
 # So little of anything cannot matter: a teaspoon of oil.
-_TOO_LITTLE_G = 5.1
+_TOO_LITTLE_G, _MOST_GARNISH_G = 5.1, 60
 
 
 @dataclass(frozen=True)
@@ -113,12 +113,13 @@ def _phrase(item: Item, match: Match, form: Form) -> Phrase:
     doubts = [f"read as {food.name}, the closest food in the table"] * match.is_guess
     is_slight = amount.grams < _TOO_LITTLE_G if amount else food.kind in ("spice", "herb")
     if not is_slight:
-        doubts += [f"{_quoted(match.left)} was not understood"] * bool(match.left) + form.doubts
+        doubts += [f"{_quoted(match.left)} was not understood"] * bool(match.left)
+        doubts += filter(None, form.doubts)
     if amount and doubts:
         amount = amount.times(1, _DOUBT_SPREAD)
     uses = [*item.values("use"), *["uneaten"] * form.is_refuse, "ingredient"]
-    if amount and "pan_frying" not in uses:
-        uses = [use for use in uses if use != "side"]
+    if amount and amount.grams > _MOST_GARNISH_G:  # "2 cups rice, or more to taste"
+        uses = [use for use in uses if use not in ("side", "garnish", "film")]
     elif "garnish" in uses and not amount:
         uses = [use for use in uses if use != "pan_frying"]
     cue: Cue = next(cue for cue in get_args(Cue) if cue in uses)

@@ -2,7 +2,7 @@
 for it."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cache, lru_cache
 from itertools import accumulate
@@ -13,6 +13,7 @@ from vnutri.language.lexicon import Lexicon
 from vnutri.language.measures import AMERICAN, Measure, find_measures, units
 from vnutri.language.numbers import FRACTION, NUMBER
 from vnutri.language.words import (
+    Span,
     Words,
     find_names,
     is_word_of_name,
@@ -30,7 +31,7 @@ Part = Literal[
 Meaning = tuple[Part, str]
 _LISTED: tuple[Part, ...] = ("size", "piece", "scope", "state", "use", "joint")
 _MARKS = {"/": "or", "+": "plus", "(": "(", ")": ")", ":": ":", "=": "gloss"}
-_WORD = re.compile(r"[^\W_]+(?:'[^\W_]+)*%?|[,;:()/+=&]|(?<= )-(?= )|(?<=[a-z)]{3})[.!?](?= )")
+_WORD = re.compile(r"[^\W_]+(?:'[^\W_]+)*%?|[,;:()/+=]|(?<= )[-&](?= )|(?<=[a-z)]{3})[.!?](?= )")
 _PERCENT = re.compile(
     r"(?<![\d.])(?P<number>\d{1,3}(?:\.\d+)?)(?: ?- ?\d+)? ?(?:%|per ?cent\b)"
     r"(?:[ -](?P<of>fat[- ]free|less fat|lean|(?:milk ?|butter ?)?fat|m\.?f\b\.?|cocoa|cacao))?"
@@ -78,6 +79,11 @@ class Token:
         return not phrase_set("takes_flavour").isdisjoint(map(words, names))
 
     @property
+    def role(self) -> Meaning:
+        """Its part, if it does not name the food."""
+        return self.other_meaning if self.food else (self.part, self.value)
+
+    @property
     def other_meaning(self) -> Meaning:
         """What a weak name is where it is not the food."""
         return meanings().get(self.words, ("plain", ""))
@@ -97,6 +103,12 @@ def meanings() -> dict[Words, Meaning]:
         for value, phrases in language()[part].items():
             table |= {words(phrase): (part, value) for phrase in phrases.split(",")}
     return table
+
+
+@cache
+def _state_phrases() -> dict[Words, Meaning]:
+    """These come before foods: "chicken bone-in" is no chicken bone."""
+    return {key: value for key, value in meanings().items() if value[0] == "state" and key[1:]}
 
 
 @dataclass(frozen=True)
@@ -201,24 +213,24 @@ def _measures(text: str, said: list[_Word], lexicon: Lexicon, region: str) -> It
 
 
 def _phrases(text: str, said: list[_Word], lexicon: Lexicon) -> Iterator[Token]:
-    foods: Mapping[Words, Food | Meaning] = lexicon.by_words
     longest = max(lexicon.longest_name, _LONGEST_PHRASE)
-    spans = find_names([word.base for word in said], foods, longest, meanings())
+    spans: list[Span[Food | Meaning]] = find_names(
+        [word.base for word in said], _state_phrases(), longest, lexicon.by_words, meanings()
+    )
     for start, end, value in spans:
         token = _spanning("food", text, said[start:end])
-        is_singular = token.words[0] in word_set("plural_names") and not token.text.endswith("s")
+        # "Greens" and "rounds" are nouns, but not "green" and "round".
+        is_adjective = token.words[-1] in word_set("plural_nouns") and not token.text.endswith("s")
+        is_adjective &= end - start == 1 or token.words[-1] == "green"
         # "whole-milk ricotta", "coffee-flavoured liqueur"
-        is_modifier = "-" in token.text and token.words in meanings()
-        is_modifier |= [word.base for word in said[end : end + 1]] in (["flavored"], ["infused"])
-        is_modifier &= end < len(said) - 1 or "-" in token.text
-        if isinstance(value, Food) and not ((is_singular and end - start == 1) or is_modifier):
+        is_adjective |= "-" in token.text and meanings().get(token.words) == ("plain", "")
+        is_adjective |= end < len(said) - 1 and said[end].base in ("flavored", "infused")
+        if is_adjective and token.other_meaning[0] != "use":
+            yield replace(token, part="plain")
+        elif isinstance(value, Food) and not is_adjective:
             yield replace(token, food=value)
-            continue
-        part, name = token.other_meaning
-        is_adjective = (name in ("white", "halves", "quarters")) and not token.text.endswith("s")
-        yield (
-            replace(token, part="plain") if is_adjective else replace(token, part=part, value=name)
-        )
+        else:
+            yield replace(token, part=token.other_meaning[0], value=token.other_meaning[1])
     inside = {i for span in spans for i in range(span.start, span.end)}
     for i, word in enumerate(said):
         if word.base and i not in inside:

@@ -101,7 +101,14 @@ class Scales:
             first = replace(first, unit=stated[1].measure.unit)  # "3 plus 1 tablespoons"
         elif first.unit is None and nouns:
             first = replace(first, unit=next((unit for unit in nouns if unit.container), nouns[-1]))
-            if first.unit and first.unit.cut and first.unit.name in words(self.food.name):
+            if (
+                first.unit
+                and first.unit.cut
+                and (
+                    first.unit.name in words(self.food.name)
+                    or (self.food.id in _USUAL_INCHES and "rounds" in [t.text for t in item.name])
+                )
+            ):
                 first = replace(first, unit=None)
         sizes = [
             token.value
@@ -140,8 +147,8 @@ class Scales:
             grams = min(unit.g, each_g or math.inf) if unit.cut else unit.g
             factor = 1.0 if unit.is_standard else factor
             is_guess = (unit.container or unit.cut or unit.name == "serving") and grams != each_g
-        elif each_g:
-            grams = each_g * (1 if food.kind == "meat" else unit.share)  # A "breast half" is one.
+        elif each_g:  # A "breast half" is one breast.
+            grams = each_g * (1 if food.kind == "meat" else unit.share)
         else:
             return None
         amount = Amount(grams * factor, unit.spread).times(measure.count, measure.spread)
@@ -187,7 +194,7 @@ class Scales:
         return Scales(self.item, self.form)._sum(reading)
 
     def _measured(self, first: list[Stated], others: list[list[Stated]]) -> Amount | None:
-        """It opens with a mass or a volume. A later one is the same again, and may be more exact."""
+        """It opens with a mass or a volume. A later one says the same, perhaps more exactly."""
         total, lead = self._sum(first), first[-1].measure
         for other in others:
             measure, scope = other[-1].measure, other[-1].scope

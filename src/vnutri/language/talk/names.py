@@ -34,6 +34,8 @@ def is_vague(name: Sequence[Token], said: Said) -> bool:
     first, food = name[0], said.food
     if said.is_counted or food.source == OWN_SOURCE:
         return False
+    if food.name in default_table().ready_made:
+        return True
     is_plain = meanings().get(first.words, ("",))[0] == "plain"
     if len(name) == len(first.words) == 1 and (first.words[0] in talk_words("vague") or is_plain):
         return True

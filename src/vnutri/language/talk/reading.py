@@ -127,7 +127,7 @@ def _mentions(said: Said, frying: Cue, lexicon: Lexicon) -> list[Mention]:
 
 def _is_a_dish(food: Food) -> bool:
     """Falafel and pesto are made or bought, but pasta and steak are always ingredients."""
-    is_bought = food.kind in ("meat", "fish", "grain") or food.family == "egg"
+    is_bought = food.kind in ("meat", "fish", "grain") or food.name in ("egg", "potato")
     return not is_bought and words(food.name) in dish_names()
 
 
@@ -142,7 +142,7 @@ def _is_cooking(said: Words, thread: Thread) -> bool:
 
 def _dish(said: Words, lexicon: Lexicon) -> str | None:
     votes = Counter[str]()
-    foods = find_names(said, lexicon.by_words, lexicon.longest_name)
+    foods = find_names(said, lexicon.without_dishes, lexicon.longest_name)
     in_food = {i for food in foods for i in range(food.start, food.end)}
     for span in find_names(said, dish_names()):
         length = span.end - span.start
