@@ -65,6 +65,11 @@ class Measure:
     def is_mass(self) -> bool:
         return bool(self.unit and self.unit.is_standard and self.unit.g)
 
+    def is_like(self, weights_g: Iterable[float]) -> bool:
+        """Whether it is a mass within a few percent of one of these."""
+        grams = self.count * (self.unit.g or 0) if self.unit and self.is_mass else 0
+        return any(math.isclose(grams, weight_g, rel_tol=0.03) for weight_g in weights_g)
+
     @property
     def is_container(self) -> bool:
         return bool(self.unit and self.unit.container)

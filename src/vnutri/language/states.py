@@ -11,6 +11,7 @@ from vnutri.language.derived import LOW_FAT_SHARE, worked_out
 from vnutri.language.items import Item
 from vnutri.language.lexicon import Lexicon
 from vnutri.language.match import Match
+from vnutri.language.measures import Measure
 from vnutri.language.pieces import Piece, pieces_of
 from vnutri.language.tokens import meanings
 from vnutri.language.words import Words, find_names, language, phrase_set, word_set, words
@@ -21,6 +22,8 @@ _STEPS = ("cooked", "soaked", "whipped", "fried")
 _STEPS_OR_KINDS = ("dried", "dry", "ground", "fresh", "stuffed", "sweetened", "candied", "powdered")
 _SAME_ROW_AS = {"weighed-cooked": "cooked", "minced": "ground", "dry": "dried"}
 _OF_WEIGHING = ("canned", "bone-in", "boneless", "as-bought", "whole")
+CANS_G = (400, 425, 440, 540, 800, 850)
+_DRAINED_CANS_G = (235, 480)
 _HELPINGS = ("katori", "bowl", "serving", "pouch", "ladle")
 _ALIKE, _MOST_SWELLING, _LEAST_LEAN, _MOST_FAT_OF_MILK = 1.3, 3, 70, 4
 
@@ -97,18 +100,19 @@ def _imply_states(form: Form, item: Item) -> None:
     elif is_dry_grain(food) and item.stated and "cooked" in form.later:
         form.doubts.append(f'taken as measured dry; write "cooked {food.name}" if it was not')
     elif forms.is_pulse(food) and item.stated:
-        _guess_state_of_pulse(form, is_by_cup)
+        _guess_state_of_pulse(form, item.stated[0].measure, is_by_cup)
 
 
-def _guess_state_of_pulse(form: Form, is_by_cup: bool) -> None:
+def _guess_state_of_pulse(form: Form, measure: Measure, is_by_cup: bool) -> None:
     told = ("soaked", "cooked", "weighed-cooked", "canned", "fresh", "frozen")
     if form.food.family == "lentils" or not (form.states | form.later).isdisjoint(told):
         return
+    is_sold_cooked = not word_set("sold_cooked").isdisjoint(form.said)
     if "drained" in form.states:
         form.states.add("canned")
-    elif is_by_cup and not word_set("sold_cooked").isdisjoint(form.said):
-        form.states.add("cooked")
-        form.doubts.append('taken as cooked; write "dried" if they were')
+    elif is_sold_cooked and (is_by_cup or measure.is_like(CANS_G + _DRAINED_CANS_G)):
+        form.states.add("canned")
+        form.doubts.append('taken as canned; write "dried" if they were')
     else:
         form.doubts.append('taken as dry; write "cooked" or "canned" if they were')
 

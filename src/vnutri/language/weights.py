@@ -8,7 +8,7 @@ from vnutri.foods.amount import Amount
 from vnutri.foods.table import Food
 from vnutri.language.items import Item, Stated
 from vnutri.language.measures import Measure, Unit, units
-from vnutri.language.states import Form
+from vnutri.language.states import CANS_G, Form
 from vnutri.language.words import words
 
 _SIZE_FACTORS = {"mini": 0.3, "small": 0.7, "": 1.0, "large": 1.35}
@@ -34,10 +34,11 @@ _USUAL_INCHES = {"tortilla": 8, "corn-tortilla": 6, "pitta": 6.5, "pastry": 9, "
 _DRAINED_SHARES = {"fish": 0.75, "": 0.62}
 _AS_BOUGHT_SHARES = {"fish": 0.55, "meat": 0.7, "dried": 0.45}
 _OF_A_ROOT = {"inch", "cm", "mm", "piece", "knob", "chunk"}
-_CAN_G, _BIRDS = (380, 460), ("chicken", "turkey", "duck")
+_BIRDS = ("chicken", "turkey", "duck")
 _ON_THE_BONE_SHARE, _REFUSE_SPREAD = 0.75, 0.08
 _GUESSED_SPREAD, _WORTH_SAYING_KCAL = 0.3, 80
 _SAME_AMOUNT, _SAME_BY_VOLUME, _WIDEST_RANGE = 1.25, 3.0, 2.6
+_MOST_PACKS, _EACH_ODDS = 6, 1.5
 _LARGE_COUNT, _MOST_COUNTED_G, _LARGE_ITEM_G = 40, 5000, 800
 
 
@@ -239,20 +240,18 @@ class Scales:
         each = stated.times(lead.count)
         if "total" in scopes or not stated.grams or not each.grams:
             return stated
-        if "each" in scopes or (
-            is_before_name
-            and lead.is_container
-            and sizes[0][0].measure.start < self._container_start()
-        ):
+        container = next(
+            (t for t in self.item.name if t.part == "unit" and lead.is_container), None
+        )
+        if "each" in scopes or (container and size[0].measure.start < container.start):
             return each
-        if by_count is None:
+        if by_count is None or (lead.count > _MOST_PACKS and lead.is_container):
             return each if is_before_name else stated
-        # "2 tins (800 g)" against "2 tins (400 g)": the usual size says which is meant.
-        lean = _SAME_AMOUNT if is_before_name and lead.count > 1 else 1
-        return each if _ratio(each, by_count) < lean * _ratio(stated, by_count) else stated
-
-    def _container_start(self) -> int:
-        return max((token.start for token in self.item.name if token.part == "unit"), default=-1)
+        # "2 tins (800 g)" against "2 tins (400 g)": the usual size says which is meant. Of loose
+        # items, a weight before the name is mostly of each, and one after it of all.
+        odds = _EACH_ODDS if is_before_name else 1 if lead.is_container else 1 / _EACH_ODDS
+        odds = odds if lead.count > 1 else 1
+        return each if _ratio(each, by_count) < odds * _ratio(stated, by_count) else stated
 
     def _by_count(self, reading: list[Stated]) -> Amount | None:
         amount, measure = self._sum(reading), reading[0].measure
@@ -287,9 +286,9 @@ class Scales:
 
     def _drained_share(self, first: Measure) -> float | None:
         """ "240 g canned beans" are drained already, but "400 g canned beans" are a can."""
-        food, grams = self.food, first.count * (first.unit.g or 0 if first.unit else 0)
+        food = self.food
         is_packed = any(units()[name].container for name in self.item.units)
-        if not (is_packed or "drained" in self.form.later or _CAN_G[0] < grams < _CAN_G[1]):
+        if not (is_packed or "drained" in self.form.later or first.is_like(CANS_G)):
             return None
         is_drained = "drained" in self.form.states or food.name.startswith("cooked")
         usual = _DRAINED_SHARES.get(food.kind, _DRAINED_SHARES[""])
