@@ -43,7 +43,8 @@ def _votes(text: str) -> Counter[Vote]:
     # A whole name outweighs its words: "dulce de leche" and "garam masala" are English.
     names = find_names(said, default_lexicon().by_words)
     in_names = {i for start, end, _ in names if end - start > 1 for i in range(start, end)}
-    votes = Counter[Vote](english=sum(span.end - span.start > 1 for span in names))
+    votes = Counter[Vote]()
+    votes["english"] = sum(span.end - span.start > 1 for span in names)
     for word in (word for i, word in enumerate(said) if i not in in_names):
         if not unicodedata.name(word[0], "").startswith("LATIN"):
             votes["other"] += max(1, len(word) // _LETTERS_PER_WORD) if _is_unspaced(word) else 1
