@@ -1,8 +1,10 @@
 """The stages in order: open, find with the estimator that suits, itemise, apply what is given."""
 
+import os
 from collections.abc import Collection, Iterable
 from dataclasses import replace
 from pathlib import Path
+from typing import BinaryIO
 
 from vnutri.common.errors import printable
 from vnutri.common.files import StrPath
@@ -15,13 +17,14 @@ from vnutri.estimation.itemised import finding
 from vnutri.estimation.itemised.itemise import itemise
 from vnutri.estimation.portions import with_portions
 from vnutri.estimation.result import Estimate
-from vnutri.language.lexicon import load_lexicon
-from vnutri.language.recipes import read_lines, read_recipe_file
+from vnutri.language.lexicon import Lexicon, load_lexicon
+from vnutri.language.recipes import read_recipe, read_recipe_file, read_recipe_stream
 from vnutri.media.paths import subtitle_file
 from vnutri.networks.vlm import USUAL_TIMEOUT_S, VlmChoice
 from vnutri.selection.footage import Footage
 from vnutri.sources import OPTIONAL, chosen
 from vnutri.sources.contract import Case
+from vnutri.sources.recipe.described import described_recipe
 
 ESTIMATORS: tuple[Estimator, ...] = (learned, plate, finding)
 _LONGEST_NAME = 200
@@ -85,8 +88,9 @@ def estimate(
     Several files, or a folder, are one cook; `start_s` and `end_s` choose a stretch of it.
     `dish` is its name, if that is known. `interval_s` is the time between stills without EXIF
     times, or 0 for photos that are never to be taken as a run of stills.
-    `recipe` is a file with the ingredient list, `foods` a CSV file of the user's own foods and
-    `model` a folder written by `vnutri train model`. `sources` are those used besides sight.
+    `recipe` is a file with the ingredient list; without one, a list in the video's description
+    is used. `foods` is a CSV file of the user's own foods, and `model` a folder written by
+    `vnutri train model`. `sources` are those used besides sight.
     `vlm` is a vision-language model to ask: a Hugging Face name, a folder, or the address of a
     server that has `vlm_model`.
     """
@@ -106,23 +110,36 @@ def estimate_recipe(
     title: str | None = None,
     foods: StrPath | None = None,
 ) -> Estimate:
-    """Estimate a dish from its ingredient lines, with or without amounts."""
+    """Estimate a dish from a recipe's text or lines, which are read as a file's would be."""
     lexicon = load_lexicon(foods)
-    recipe = read_lines(lines.splitlines() if isinstance(lines, str) else lines, lexicon, title)
+    recipe = read_recipe(lines, lexicon, title)
     return run(Request(Case(lexicon, recipe=recipe)), servings, cooked_weight_g)
 
 
 def case_of(
     footage: Footage | None,
     foods: StrPath | None,
-    recipe: StrPath | None,
+    recipe: StrPath | BinaryIO | None,
     title: str | None = None,
     dish: str | None = None,
     vlm: VlmChoice | None = None,
 ) -> Case:
     lexicon = load_lexicon(foods)
-    written = read_recipe_file(Path(recipe), lexicon, title) if recipe else None
+    if not recipe:
+        return case_of_footage(footage, lexicon, dish_name(dish), vlm)
+    if isinstance(recipe, str | os.PathLike):
+        written = read_recipe_file(Path(recipe), lexicon, title)
+    else:
+        written = read_recipe_stream(recipe, "standard input", lexicon, title)
     return Case(lexicon, footage, written, dish_name(dish), vlm)
+
+
+def case_of_footage(
+    footage: Footage | None, lexicon: Lexicon, dish: str | None, vlm: VlmChoice | None
+) -> Case:
+    """No recipe was given, so the video's description may be it."""
+    recipe, notes = described_recipe(footage, lexicon) if footage else (None, [])
+    return Case(lexicon, footage, recipe, dish, vlm, tuple(notes))
 
 
 def dish_name(text: str | None) -> str | None:

@@ -1,7 +1,8 @@
 """`vnutri estimate`, and `vnutri recipe`, which estimates from a list."""
 
+import sys
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, BinaryIO
 
 from typer import Argument, Option, Typer
 
@@ -34,7 +35,7 @@ def estimate(
     end: Annotated[str | None, Option("--to", metavar="TIME", help="Stop at this time.")] = None,
     interval: options.Interval = None,
     recipe: Annotated[
-        Path | None, Option(metavar="FILE", help="Your ingredient list, as text or JSON-LD.")
+        Path | None, Option(metavar="FILE", help="The recipe, as `vnutri recipe` takes it.")
     ] = None,
     model: Annotated[
         Path | None, Option(metavar="DIR", help="Use a model from `vnutri train model`.")
@@ -58,11 +59,8 @@ def estimate(
         footage = Footage.open(
             files, progress, start_s, end_s, use_cache=not no_cache, interval_s=interval
         )
-        result = run(
-            Request(case_of(footage, foods, recipe, dish=dish, vlm=choice), sources, model),
-            servings,
-            options.grams(cooked_weight),
-        )
+        case = case_of(footage, foods, recipe and _file_or_input(recipe), dish=dish, vlm=choice)
+        result = run(Request(case, sources, model), servings, options.grams(cooked_weight))
     _print(result, json)
     if report:
         from vnutri.records.stills import take_stills
@@ -73,7 +71,12 @@ def estimate(
 @app.command()
 def recipe(
     file: Annotated[
-        Path, Argument(metavar="FILE", help="Ingredient lines, or schema.org JSON-LD.")
+        Path,
+        Argument(
+            metavar="FILE",
+            help="Text, a saved web page, JSON-LD, an export of Mealie or Tandoor, or - for "
+            "standard input.",
+        ),
     ],
     json: options.Json = False,
     report: options.Report = None,
@@ -82,15 +85,26 @@ def recipe(
     title: Annotated[str | None, Option(help="The dish, which sets typical amounts.")] = None,
     foods: options.Foods = None,
 ) -> None:
-    """Estimate a dish from its ingredient lines, with or without amounts."""
+    """Estimate a dish from a written recipe, with or without amounts."""
     from vnutri.estimation.contract import Request
     from vnutri.pipeline import case_of, run
 
     _check_report_path(report)
-    result = run(Request(case_of(None, foods, file, title)), servings, options.grams(cooked_weight))
+    case = case_of(None, foods, _file_or_input(file), title)
+    result = run(Request(case), servings, options.grams(cooked_weight))
     _print(result, json)
     if report:
         _write_report(report, result, {})
+
+
+def _file_or_input(path: Path) -> Path | BinaryIO:
+    if str(path) != "-":
+        return path
+    if sys.stdin is None:
+        raise InputError("standard input: it is closed")
+    if sys.stdin.isatty():
+        tell("Paste the recipe, then press Ctrl-D (on Windows, Ctrl-Z and Enter).")
+    return sys.stdin.buffer
 
 
 def _print(result: "Estimate", as_json: bool) -> None:

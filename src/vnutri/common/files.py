@@ -38,15 +38,29 @@ def file_stamp(path: Path) -> tuple[int, int, int]:
 
 
 def read_text(path: Path, max_bytes: int = MAX_TEXT_BYTES) -> str:
-    from charset_normalizer import from_bytes
-
     require_file(path)
     if path.stat().st_size > max_bytes:
         raise InputError(f"{path}: larger than the limit of {max_bytes / 1e6:g} MB")
-    text = from_bytes(path.read_bytes(), cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
+    with naming(path):
+        return decode_text(path.read_bytes())
+
+
+def decode_text(content: bytes) -> str:
+    from charset_normalizer import from_bytes
+
+    text = from_bytes(content, cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
     if text is None:
-        raise InputError(f"{path}: not a text file; save it as UTF-8 text")
+        raise InputError("not a text file; save it as UTF-8 text")
     return str(text)
+
+
+@contextmanager
+def naming(file: StrPath) -> Iterator[None]:
+    """Goes round the reading of a file's content, so that an error names the file."""
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"{file}: {error}") from error
 
 
 @contextmanager

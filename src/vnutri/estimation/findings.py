@@ -10,7 +10,7 @@ from vnutri.foods.amount import Amount
 from vnutri.foods.table import Food
 from vnutri.language.phrases import Cue
 from vnutri.selection.keyframes import Keyframe
-from vnutri.sources.evidence import Observation, Vessel
+from vnutri.sources.evidence import Language, Observation, Vessel
 
 Setting = Literal["list", "home", "edited", "plate"]
 """A written list, a cook filmed as it happened, an edited recipe video, or a photo of a plate."""
@@ -51,6 +51,8 @@ class Findings:
     passed_over: tuple[str, ...] = ()
     warnings: tuple[str, ...] = ()
     vessel: Vessel | None = None
+    list_language: Language | None = None
+    """None without a written list, and in results of 0.1.0, whose totals are never withheld."""
 
 
 @dataclass(frozen=True)

@@ -16,7 +16,7 @@ Only `counted` rows are added up."""
 COOKED_WEIGHT = "cooked_weight_g"
 TYPICAL = "typical"
 UNIDENTIFIED = "unidentified"
-_NEWER_KEYS = ("id", "cue", "yes_or_no", "vessel")
+_NEWER_KEYS = ("id", "cue", "yes_or_no", "vessel", "list_language")
 
 
 @dataclass(frozen=True)
@@ -94,7 +94,8 @@ class Question:
 @dataclass(frozen=True)
 class Estimate:
     total: Nutrition | None
-    """The whole dish, or for a photo the one plate. None if no food was found."""
+    """The whole dish, or for a photo the one plate. None if no food was found, or if too
+    little of a written list was understood."""
     ingredients: tuple[Ingredient, ...]
     left_out: tuple[Ingredient, ...]
     """Doubtful, discarded, removed by the user, or in the video but not in the written recipe."""
@@ -122,6 +123,11 @@ class Estimate:
     def title(self) -> str:
         named = self.corrections.title or self.findings.title
         return named or (self.final_dish and self.final_dish.name) or "unnamed dish"
+
+    @property
+    def is_empty(self) -> bool:
+        """Nothing in it is food, or might be."""
+        return self.total is None and not (self.ingredients or self.findings.not_understood)
 
     @property
     def scope(self) -> str:

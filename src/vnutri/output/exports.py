@@ -102,7 +102,7 @@ def files_cell(names: Sequence[str]) -> str:
 def dish_row(name: str, estimate: Estimate) -> dict[str, Any]:
     row: dict[str, Any] = {
         "dish": name,
-        "title": estimate.title if estimate.total else None,
+        "title": None if estimate.is_empty else estimate.title,
         "scope": estimate.scope,
         "estimator": estimate.estimator,
         "files": files_cell(estimate.findings.files),
@@ -227,7 +227,8 @@ def _opennutritracker(results: Results) -> str:
 
 def _total(name: str, estimate: Estimate) -> Nutrition:
     if estimate.total is None:
-        raise InputError(f"{name}: no food was found, so there is nothing to export")
+        cause = "no food was found" if estimate.is_empty else "it has no total"
+        raise InputError(f"{name}: {cause}, so there is nothing to export")
     return estimate.total
 
 

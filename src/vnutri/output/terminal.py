@@ -12,6 +12,8 @@ from vnutri.estimation.result import Estimate
 from vnutri.foods.nutrients import MAIN_NUTRIENTS
 from vnutri.output import wording
 
+_MOST_PASSED_OVER, _PASSED_OVER_CHARS = 12, 64
+
 
 def plain(text: str, style: str = "") -> Text:
     """Users' text, free of markup and of control characters that would drive the terminal."""
@@ -19,7 +21,7 @@ def plain(text: str, style: str = "") -> Text:
 
 
 def print_estimate(estimate: Estimate, console: Console) -> None:
-    if estimate.total is not None:
+    if estimate.total is not None or estimate.ingredients:
         shown_s = (
             estimate.final_dish.time_s if estimate.final_dish and estimate.duration_s else None
         )
@@ -29,14 +31,15 @@ def print_estimate(estimate: Estimate, console: Console) -> None:
         console.print(heading)
         if estimate.ingredients:
             console.print(_ingredients(estimate))
-        console.print(_totals(estimate))
+        if estimate.total is not None:
+            console.print(_totals(estimate))
     lines = [
         *(
             f"Not counted: {r.name} ({wording.STATUSES[r.status]})"
             for r in wording.set_aside(estimate)
         ),
         *(f"Note: {note}" for note in wording.notes(estimate)),
-        *(f"Passed over: {line}" for line in estimate.findings.passed_over),
+        *_passed_over(estimate.findings.passed_over),
     ]
     if doubts := wording.doubts(estimate):
         lines.append(doubts)
@@ -46,6 +49,17 @@ def print_estimate(estimate: Estimate, console: Console) -> None:
         console.print(plain(line))
     for warning in estimate.warnings:
         console.print(plain(f"Warning: {warning}", "yellow"))
+
+
+def _passed_over(lines: tuple[str, ...]) -> list[str]:
+    """Briefly, or a long method would push the figures off the screen."""
+    shown = [
+        line[:_PASSED_OVER_CHARS] + "…" * bool(line[_PASSED_OVER_CHARS:])
+        for line in lines[:_MOST_PASSED_OVER]
+    ]
+    if more := len(lines) - len(shown):
+        shown.append(f"{more} more, which --json lists")
+    return [f"Passed over: {line}" for line in shown]
 
 
 def _table(columns: dict[str, Literal["left", "right"]]) -> Table:

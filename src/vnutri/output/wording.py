@@ -25,6 +25,10 @@ STATUSES = {
 }
 
 
+def heading(estimate: Estimate) -> str:
+    return "No food found" if estimate.is_empty else estimate.title
+
+
 def number(value: float) -> str:
     """At most three significant figures, and one decimal only below ten."""
     if value < 9.95:

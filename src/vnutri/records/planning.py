@@ -12,16 +12,16 @@ from vnutri.common.progress import Progress, Quiet
 from vnutri.common.provenance import FootageId
 from vnutri.estimation.contract import Request
 from vnutri.language.lexicon import Lexicon
+from vnutri.media.descriptions import description_files
 from vnutri.media.paths import subtitle_file
 from vnutri.networks.vlm import VlmChoice
-from vnutri.pipeline import other_files
+from vnutri.pipeline import case_of_footage, other_files
 from vnutri.records.jobs import Job
 from vnutri.records.ledger import Entry, Ledger
 from vnutri.records.pictures import footage_id, stored_stills
 from vnutri.records.sources import point_at
 from vnutri.selection.footage import Footage
 from vnutri.sources import OPTIONAL
-from vnutri.sources.contract import Case
 
 _FIELDS_IN_0_1 = ("name", "participant", "files", "start_s", "end_s", "servings", "is_one_dish")
 
@@ -37,7 +37,7 @@ class Settings:
     vlm: VlmChoice | None = None
 
     def request(self, footage: Footage, dish: str | None = None) -> Request:
-        return Request(Case(self.lexicon, footage, dish=dish, vlm=self.vlm), self.sources)
+        return Request(case_of_footage(footage, self.lexicon, dish, self.vlm), self.sources)
 
 
 @dataclass
@@ -88,6 +88,9 @@ class Task:
     @cached_property
     def stamp(self) -> str:
         paths = (*self.footage.paths, *self._subtitles)
+        # An empty one has no stamp, and says nothing.
+        described = (path for video in self.footage.paths for path in description_files(video))
+        paths += tuple(path for path in described if path.stat().st_size)
         return digest([[(str(path), file_stamp(path)) for path in paths], self._all_options])
 
     @cached_property

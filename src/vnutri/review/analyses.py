@@ -15,15 +15,15 @@ from vnutri.common.files import writing
 from vnutri.common.provenance import FileId
 from vnutri.estimation.contract import Request
 from vnutri.language.lexicon import Lexicon
+from vnutri.media.descriptions import description_files
 from vnutri.media.paths import is_photo_name, subtitle_file
 from vnutri.networks.vlm import MODEL_KEY, VlmChoice
-from vnutri.pipeline import other_files, run
+from vnutri.pipeline import case_of_footage, other_files, run
 from vnutri.records.pictures import Pictures, footage_id, sources_in, sources_of, take_pictures
 from vnutri.records.results import Record
 from vnutri.review.library import Library, without_folder
 from vnutri.selection.footage import Footage
 from vnutri.sources import OPTIONAL, source_named
-from vnutri.sources.contract import Case
 
 MAX_WAITING = 50
 
@@ -133,7 +133,7 @@ class Analyses:
         footage = Footage.open(analysis.paths, analysis, interval_s=interval_s)
         earlier = self._library.of_footage(footage_id(footage))
         request = Request(
-            Case(self._lexicon, footage, dish=analysis.dish, vlm=self._vlm), self._sources
+            case_of_footage(footage, self._lexicon, analysis.dish, self._vlm), self._sources
         )
         others = other_files(request)
         if record := next(
@@ -183,7 +183,7 @@ class Analyses:
         # What the participant did not agree to stays out.
         sources = [name for name in self._sources if not made or name in made.sources]
         dish = made.dish if made else None
-        request = Request(Case(self._lexicon, footage, dish=dish, vlm=self._vlm), sources)
+        request = Request(case_of_footage(footage, self._lexicon, dish, self._vlm), sources)
         others = other_files(request)
         lacking = [
             f.name
@@ -218,5 +218,7 @@ def _keep(pictures: Pictures, record: Record, analysis: Analysis) -> None:
     replace(pictures, sources=moved).save(record)
     with writing(record.files_dir):
         for path in (*filter(None, map(subtitle_file, paths)), *paths):
+            shutil.move(path, record.files_dir / path.name)
+        for path in {file for video in paths for file in description_files(video)}:
             shutil.move(path, record.files_dir / path.name)
     return None

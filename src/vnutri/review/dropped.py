@@ -8,6 +8,7 @@ from pathlib import Path
 from vnutri.common.errors import InputError
 from vnutri.common.files import read_text, writing
 from vnutri.media.cameras import recordings
+from vnutri.media.descriptions import DESCRIPTION_ENDINGS, description_files
 from vnutri.media.paths import MEDIA_SUFFIXES, PHOTO_SUFFIXES, SUBTITLE_SUFFIXES, subtitle_file
 from vnutri.records.results import CORRECTIONS_SUFFIX, Record
 from vnutri.review.library import Library
@@ -24,7 +25,9 @@ def take_in(folder: Path, library: Library) -> tuple[list[Record], list[Path], l
     ]
     videos = [path for path in media if path.suffix not in PHOTO_SUFFIXES]
     notes = _pair_subtitles([path for path in files if path.suffix in SUBTITLE_SUFFIXES], videos)
-    dropped = _pair_corrections([path for path in files if path.suffix == ".json"])
+    described = [path for path in files if path.name.endswith(DESCRIPTION_ENDINGS)]
+    _require_their_videos(described, videos)
+    dropped = _pair_corrections([p for p in files if p.suffix == ".json" and p not in described])
     for record in dropped:
         record.estimate()
     added = [library.new_record(record.path.stem) for record in dropped]
@@ -49,6 +52,12 @@ def _pair_subtitles(subtitles: list[Path], videos: list[Path]) -> list[str]:
         f"{path.name} is not used. Subtitles must be in English, and named after their video."
         for path in unused
     ]
+
+
+def _require_their_videos(described: list[Path], videos: list[Path]) -> None:
+    paired = {path for video in videos for path in description_files(video)}
+    if alone := [path for path in described if path not in paired]:
+        raise InputError(f"{alone[0].name}: drop a description with the video it is named after.")
 
 
 def _pair_corrections(files: list[Path]) -> list[Record]:

@@ -36,7 +36,7 @@ class Uploads:
         given = Path(name.replace("\\", "/"))
         suffix, length = given.suffix.lower(), request.headers.get("content-length", "")
         with self._folder(upload) as folder, writing(Path(given.name)):
-            if suffix not in (*MEDIA_SUFFIXES, *SUBTITLE_SUFFIXES, ".json"):
+            if suffix not in (*MEDIA_SUFFIXES, *SUBTITLE_SUFFIXES, ".description", ".json"):
                 cause = UNREAD_FOOTAGE.get(
                     suffix, "not a video, a photo, subtitles or a saved result"
                 )

@@ -16,7 +16,7 @@ def dish_view(record: Record, estimate: Estimate) -> dict[str, Any]:
     start_s = estimate.findings.start_s
     end_s = start_s + (estimate.duration_s or 0)
     return {
-        "title": estimate.title if estimate.total else "No food found",
+        "title": wording.heading(estimate),
         "files": estimate.findings.files,
         "portions": [
             {"label": label, "figures": {name: asdict(figure) for name, figure in figures.items()}}

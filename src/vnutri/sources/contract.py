@@ -22,6 +22,8 @@ class Case:
     dish: str | None = None
     """What the user calls it. It may be no food's name, such as "monday-dinner"."""
     vlm: "VlmChoice | None" = None
+    recipe_notes: tuple[str, ...] = ()
+    """Of a recipe that was looked for beside the footage: where it is from, or why it is unused."""
 
 
 @dataclass(frozen=True)

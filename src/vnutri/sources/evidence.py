@@ -1,10 +1,13 @@
 """What every source yields."""
 
 from dataclasses import dataclass, field, replace
+from typing import Literal
 
 from vnutri.foods.amount import Amount
 from vnutri.foods.table import Food
 from vnutri.language.phrases import Cue
+
+Language = Literal["english", "other"]
 
 
 @dataclass(frozen=True)
@@ -45,6 +48,7 @@ class Evidence:
     passed_over: tuple[str, ...] = ()
     warnings: tuple[str, ...] = ()
     vessel: Vessel | None = None
+    list_language: Language | None = None
 
     @property
     def dish_prior(self) -> dict[str, float]:

@@ -7,6 +7,7 @@ from vnutri.estimation.itemised.amounts import Masses
 from vnutri.estimation.itemised.ranges import Draws, doubt_questions, grams_range
 from vnutri.estimation.itemised.rows import Row
 from vnutri.estimation.itemised.unseen import unseen_share
+from vnutri.estimation.itemised.withholding import why_no_total
 from vnutri.estimation.result import (
     TYPICAL,
     Estimate,
@@ -24,7 +25,10 @@ def assemble(
     dish_name: str | None,
     findings: Findings,
     corrections: Corrections,
+    *,
+    had_total: bool = False,
 ) -> Estimate:
+    """`had_total` if the user has seen one, which a correction then does not take away."""
     warnings = [*findings.warnings, *_warnings(findings, rows)]
     warnings += () if findings.regression else masses.notes
     ingredients = [_ingredient(row, grams_range(masses, i)) for i, row in enumerate(rows)]
@@ -40,7 +44,11 @@ def assemble(
         questions = doubt_questions(rows, masses, 0)
     if findings.regression and not corrections.rows:
         total = _regression_totals(findings.regression)
-    if total is None:
+    kcal = sum(row.kcal for row in counted)
+    if not had_total and (cause := why_no_total(findings, rows, kcal)):
+        total, questions = None, ()
+        warnings.append(cause)
+    elif total is None:
         for_sure = " for sure" * bool(questions)
         warnings.append(f"No food was found{for_sure}, so there is no estimate.")
 

@@ -40,6 +40,7 @@ def findings_from(evidence: Evidence) -> Findings:
         passed_over=evidence.passed_over,
         warnings=evidence.warnings,
         vessel=evidence.vessel,
+        list_language=evidence.list_language,
     )
 
 

@@ -49,15 +49,25 @@ def _draws_for(name: str) -> Floats:
     return np.random.default_rng(zlib.crc32(as_bytes(name))).normal(size=(5, _DRAWS))
 
 
+@lru_cache(maxsize=1)
+def _any_food_per_g() -> Floats:
+    foods = [food for food in default_table().foods.values() if not is_seasoning(food)]
+    foods.sort(key=lambda food: food.id)
+    return np.asarray(np.nan_to_num(np.array([food.per_100g for food in foods], dtype=float)) / 100)
+
+
 def _could_hold(line: str) -> Floats:
     """(draws, nutrients): as much as the line says, of any food at all."""
     size, which, *_ = _draws_for(line)
-    foods = [food for food in default_table().foods.values() if not is_seasoning(food)]
-    foods.sort(key=lambda food: food.id)
-    per_g = np.nan_to_num(np.array([food.per_100g for food in foods], dtype=float)) / 100
+    per_g = _any_food_per_g()
     amount = weigh_unknown(line, Amount(SETTINGS.unread_g, _UNREAD_SPREAD))
     grams = min(amount.grams, MAX_INGREDIENT_G) * np.exp(amount.spread * size)
-    return np.asarray(grams[:, None] * per_g[(ndtr(which) * len(foods)).astype(int) % len(foods)])
+    return np.asarray(grams[:, None] * per_g[(ndtr(which) * len(per_g)).astype(int) % len(per_g)])
+
+
+def unread_kcal(line: str) -> float:
+    """The median of what a line that was not understood could hold."""
+    return float(np.median(_could_hold(line)[:, 0]))
 
 
 def doubt_questions(rows: Sequence[Row], masses: Masses, variance: float) -> tuple[Question, ...]:

@@ -76,7 +76,7 @@ def revise(
         rows, masses = with_unnamed_energy(rows, masses)
     if kcal is not None:
         masses = _scaled_to(kcal, rows, masses)
-    revised = assemble(rows, masses, name, findings, corrections)
+    revised = assemble(rows, masses, name, findings, corrections, had_total=bool(seen.total))
     total = revised.total
     if total and total["kcal"] and kcal and abs(total["kcal"].value - kcal) < _ROUNDING_KCAL:
         total = total | {"kcal": replace(total["kcal"], value=kcal)}

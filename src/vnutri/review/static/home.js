@@ -16,7 +16,7 @@ export async function openHome() {
 
 function resultLine(result) {
   if (result.error) return el("li", {}, el("span", { className: "soft" }, result.error));
-  const energy = result.kcal === null ? "no food found" : `${Math.round(result.kcal).toLocaleString("en")} kcal`;
+  const energy = result.kcal === null ? "no total" : `${Math.round(result.kcal).toLocaleString("en")} kcal`;
   const about = [result.files[0] ?? result.name, new Date(1000 * result.saved).toDateString().slice(4)];
   if (result.changes) about.push("corrected");
   return el("li", {}, el("a", { href: `#${result.id}` },

@@ -11,13 +11,11 @@ _TITLE_PROBABILITY = 0.95
 
 def observe(case: Case, _: Evidence) -> Evidence:
     if (recipe := case.recipe) is None:
-        return Evidence()
+        return Evidence(warnings=case.recipe_notes)
     dish = dish_in_title(recipe.title or "")
-    cue: Cue = (
-        "fried_dish"
-        if says_fried(" ".join([recipe.title or "", *recipe.passed_over]))
-        else "ingredient"
-    )
+    headings = {listed.heading for listed in recipe.phrases}
+    is_fried = any(map(says_fried, (recipe.title or "", *headings, *recipe.method)))
+    cue: Cue = "fried_dish" if is_fried else "ingredient"
     return Evidence(
         observations=tuple(
             Observation(
@@ -30,11 +28,13 @@ def observe(case: Case, _: Evidence) -> Evidence:
                 line,
                 p.doubt,
             )
-            for line, p in recipe.phrases
+            for line, p, _heading in recipe.phrases
         ),
         named_dish=(dish.name, _TITLE_PROBABILITY) if dish else None,
         title=recipe.title,
         servings=recipe.servings,
         not_understood=tuple(recipe.not_understood),
-        passed_over=tuple(recipe.passed_over),
+        passed_over=(*recipe.passed_over, *recipe.method),
+        warnings=(*case.recipe_notes, *recipe.warnings),
+        list_language="english" if recipe.is_english else "other",
     )

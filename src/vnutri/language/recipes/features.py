@@ -1,0 +1,220 @@
+"""What is known of each line: from its own words and form, and from the lines around it."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+from statistics import median_low
+
+from vnutri.language.dishes import dish_in_title, is_title
+from vnutri.language.phrases import is_not_food
+from vnutri.language.recipes.facts import nutrients_in
+from vnutri.language.recipes.line import Line
+from vnutri.language.recipes.wording import listed_words
+
+_MOST_NAME_WORDS, _MOST_ITEM_WORDS, _FEWEST_SENTENCE_WORDS = 8, 13, 4
+_ECHO_WITHIN_LINES, _NEAR_LINES = 6, 5
+_MOST = 0.7
+"""The share of a list's lines that makes a habit."""
+_STAPLE_KINDS = ("spice", "herb", "oil")
+_RAW_KINDS = ("meat", "fish", "egg", "grain", "vegetable", "fruit")
+_SECTIONS = ("opener", "method", "aside", "panel")
+
+
+@dataclass(frozen=True)
+class _Habits:
+    """How this writer sets out the lines that begin with an amount. A heading differs from them."""
+
+    has_amounts: bool
+    bullets: frozenset[str]
+    is_bulleted: bool
+    is_numbered: bool
+    is_in_capitals: bool
+    is_title_cased: bool
+    gap: int
+
+    @classmethod
+    def of(cls, lines: Sequence[Line]) -> "_Habits":
+        measured = [line for line in lines if line.measures and _is_like_an_item(line)]
+        items = measured or [line for line in lines if line.foods and _is_like_an_item(line)]
+        chosen = set(map(id, items))
+        gaps = [b.gap for a, b in pairwise(lines) if id(a) in chosen and id(b) in chosen]
+
+        bullets = Counter(line.bullet for line in items if line.bullet)
+
+        def mostly(have: list[bool]) -> bool:
+            return bool(have) and sum(have) >= _MOST * len(have)
+
+        return cls(
+            bool(measured),
+            frozenset(bullet for bullet, count in bullets.items() if 2 * count >= len(items)),
+            mostly([bool(line.bullet) for line in items]),
+            mostly([line.is_numbered for line in items]),
+            mostly([line.text.isupper() for line in items]),
+            mostly([_ends_capitalised(line) for line in items]),
+            median_low(gaps) if gaps else 0,
+        )
+
+
+def _is_like_an_item(line: Line) -> bool:
+    is_short = len(line.said) <= _MOST_NAME_WORDS and not line.is_instruction
+    is_named = line.amount or (is_short and line.foods and not line.has("cooking"))
+    return bool(is_named and not line.is_only_amount and not nutrients_in(line))
+
+
+def _ends_capitalised(line: Line) -> bool:
+    last = re.findall(r"[^\W\d]{3,}", re.split("[,(]", line.text)[0])[-1:]
+    return bool(last) and last[0][0].isupper()
+
+
+def features_of(lines: Sequence[Line]) -> list[set[str]]:
+    """Each name is a row of the scores in layout.toml."""
+    habits = _Habits.of(lines)
+    found = [_own(line, habits) for line in lines]
+    uses = Counter(line.name_words for line in lines)
+    measured = [bool(own & {"measure", "count", "late_amount"}) for own in found]
+    firm = [is_so and "food" in own for is_so, own in zip(measured, found, strict=True)]
+    opener = next((i for i, own in enumerate(found) if "opener" in own), 0)
+    is_list_above = sum("measure" in own for own in found[:opener]) > 1
+    for i, (line, own) in enumerate(zip(lines, found, strict=True)):
+        below = lines[i + 1 : i + 1 + _ECHO_WITHIN_LINES]
+        is_name = not measured[i] and len(line.name_words) <= _MOST_ITEM_WORDS
+        is_name = is_name and own.isdisjoint(("staple", "use", "sentence"))
+        gap_above = i == 0 or line.gap > habits.gap
+        gap_below = bool(below) and below[0].gap > habits.gap
+        foods = {span.value.family for span in line.foods}
+        echoes = {s.value.family for other in below if other.amount for s in other.foods}
+        is_in_title = i > 0 and f" {line.core} " in f" {lines[0].core} " and not lines[0].amount
+        is_like_a_title = i == 0 and _is_like_a_title(line, own, habits)
+        own -= (
+            {"measure", "count", "late_amount"}
+            if is_like_a_title and not line.text[0].isnumeric()
+            else set()
+        )
+        around = {
+            "first_like_a_title": is_like_a_title,
+            "first": i == 0 and "measure" not in own and "for_the" not in own,
+            "above_the_list": i < opener and not is_list_above,
+            "among_names": not habits.has_amounts,
+            "begins_group": is_name and i > 0 and gap_above and not gap_below,
+            "follows_amounts": is_name and gap_above and not gap_below and any(measured[:i]),
+            "far_from_amounts": not any(firm[max(0, i - _NEAR_LINES) : i + _NEAR_LINES]),
+            "stands_alone": (is_name or (i == 0 and "count" in own)) and gap_above and gap_below,
+            "heads_amounts": is_name and any(measured[i + 1 : i + 2]),
+            "echoed": is_name and bool(foods & echoes),
+            "repeated": is_name and uses[line.name_words] > 1 and not is_in_title,
+            "in_title": is_name and is_in_title,
+        }
+        own |= {name for name, holds in around.items() if holds} | {"always"}
+    _mark_panels(lines, found, habits)
+    return found
+
+
+def _is_like_a_title(line: Line, own: set[str], habits: _Habits) -> bool:
+    """Also one that is a food, or begins like an amount: "Guacamole", "One Pot Tuna Bake"."""
+    is_measured = line.text[0].isnumeric() and line.amount and not {"count", "dish"} <= own
+    is_raw = "one_name" in own and line.foods[0].value.kind in _RAW_KINDS
+    is_named = len(line.other_words) > 1 or (dish_in_title(line.core) is not None and not is_raw)
+    is_named = is_named or (len(line.name_words) > 1 and own.isdisjoint(("staple", "count")))
+    is_unlike = habits.has_amounts and line.is_title_cased and not habits.is_title_cased
+    return (
+        is_unlike and is_named and not is_measured and own.isdisjoint(("colon", "for_the", "use"))
+    )
+
+
+def _mark_panels(lines: Sequence[Line], found: Sequence[set[str]], habits: _Habits) -> None:
+    """ "Sugar 12 g" is a nutrient only after a sure one, and where no list runs on from it."""
+    is_open = False
+    for i, (line, own) in enumerate(zip(lines, found, strict=True)):
+        is_open = is_open and line.gap <= habits.gap + ("panel" in found[i - 1])
+        is_open = bool(
+            own & {"panel", "nutrient"} or (is_open and own & {"value", "maybe_nutrient"})
+        )
+        below = found[i + 1] if i + 1 < len(lines) and lines[i + 1].gap <= habits.gap else set()
+        is_listed = {"measure", "food"} <= below and "maybe_nutrient" not in below
+        is_fat = line.name_words[:1] == ("fat",) and "nutrient" in below
+        if "maybe_nutrient" in own and ((is_open and not is_listed) or is_fat):
+            own.add("among_nutrients")
+
+
+def _own(line: Line, habits: _Habits) -> set[str]:
+    if sections := {kind for kind in _SECTIONS if line.is_a(kind) and not line.amount}:
+        return sections
+    if nutrients := nutrients_in(line):
+        return {nutrients} | (_words(line) if nutrients == "maybe_nutrient" else set())
+    return _words(line) | _form(line, habits)
+
+
+def _words(line: Line) -> set[str]:
+    amount, count = line.amount, len(line.name_words)
+    clause = line.saying(re.split(r"[,;(]|(?<=\w{3})\. | [-–—] ", line.text)[0]) if amount else line
+    is_short = count <= _MOST_NAME_WORDS and not line.is_instruction
+    is_late = not amount and is_short and bool(line.measures) and not line.has("cooking")
+    is_late = is_late and any(m.unit or m.end >= len(line.core) - 1 for m in line.measures)
+    is_bare = not amount and not is_late
+    parts = listed_words("parts") | {"and", "the"}
+    holds = {
+        "measure": amount and amount.unit,
+        "count": amount and not amount.unit,
+        "late_amount": is_late and not line.is_a("for_the") and not line.text.endswith(":"),
+        "no_amount": is_bare,
+        "value": (line.is_only_amount and not line.foods) or not line.name_words,
+        "food": line.foods,
+        "one_name": len(line.foods) == 1 and not line.other_words,
+        "staple": is_bare and _is_staple(line),
+        "use": line.has("use") and not line.is_instruction and not line.is_a("for_the"),
+        "clauses": is_bare and not {",", "or"}.isdisjoint(line.said),
+        "number_within": is_bare and line.measures and line.foods and not line.is_prose,
+        "prose": line.is_prose and not (amount and clause.foods),
+        "verb": line.is_instruction,
+        "long": len(clause.name_words) > _MOST_ITEM_WORDS,
+        "talk": not listed_words("talk").isdisjoint(_unnamed(clause)),
+        "cooking": not amount and line.has("cooking"),
+        "chatter": not amount and line.saying(line.core).has("chatter"),
+        "note": line.is_a("note"),
+        "equipment": is_not_food(line.plain),
+        "utensil": line.is_a("utensil")
+        and not (line.foods and amount and amount.unit and amount.unit.is_standard),
+        "for_the": line.is_a("for_the") and count <= _MOST_ITEM_WORDS and ": " not in line.core,
+        "system": line.is_a("system"),
+        "part": is_bare and line.is_part,
+        "only_part": is_bare and count and set(line.name_words) <= parts,
+        "dish": not (amount and amount.unit) and is_short and is_title(line.core),
+    }
+    return {name for name, is_so in holds.items() if is_so}
+
+
+def _unnamed(line: Line) -> list[str]:
+    """A can of beans is no talk."""
+    is_tin = line.measures or line.said[:1] == ("can",)
+    return [word for word in line.other_words if not (word == "can" and is_tin)]
+
+
+def _is_staple(line: Line) -> bool:
+    """Foods that lists give without an amount, and that no part of a dish is named after."""
+    kinds = [span.value.kind in _STAPLE_KINDS or not span.value.kcal_per_g for span in line.foods]
+    is_plain = len(line.other_words) < (1 if line.is_title_cased else 3)
+    return bool(kinds) and all(kinds) and not line.is_part and is_plain
+
+
+def _form(line: Line, habits: _Habits) -> set[str]:
+    text, is_name = line.text, not line.amount
+    is_heading = is_name or (line.amount is not None and not line.amount.unit)
+    is_stop = bool(re.search(r"[.!?]\W*$", text)) and len(line.said) >= _FEWEST_SENTENCE_WORDS
+    is_cased = len(line.name_words) <= _MOST_ITEM_WORDS and _ends_capitalised(line)
+    is_like = line.bullet in habits.bullets if habits.is_bulleted else line.is_numbered
+    is_marked_list = habits.is_bulleted or habits.is_numbered
+    holds = {
+        "sentence": is_name and (is_stop or bool(re.search(r"[!?]\W*$", text))),
+        "numbered": line.is_numbered and not habits.is_numbered,
+        "colon": is_name and text.endswith(":"),
+        "marked": is_heading and line.is_marked and not line.bullet,
+        "capitals": is_heading and text.isupper() and not habits.is_in_capitals,
+        "title_case": is_heading and is_cased and not habits.is_title_cased,
+        "capital_first": is_name and text[:1].isupper(),
+        "lower_first": is_name and text[:1].islower(),
+        "bulleted_like_items": is_marked_list and is_like and not line.is_instruction,
+        "unbulleted": is_marked_list and is_name and not (line.bullet or line.is_numbered),
+    }
+    return {name for name, is_so in holds.items() if is_so}
