@@ -35,6 +35,16 @@ def phrase_set(name: str) -> frozenset[Words]:
     return frozenset(map(words, language()[name].split(",")))
 
 
+@cache
+def pattern(table: str, name: str) -> re.Pattern[str]:
+    """One of those in prose.toml."""
+    return re.compile(wording("prose")[table][name].replace("\n", ""))
+
+
+def says(table: str, name: str, text: str) -> bool:
+    return bool(pattern(table, name).search(text))
+
+
 def words(text: str) -> Words:
     """Words, with the punctuation that separates clauses kept as words of its own."""
     plain = unicodedata.normalize("NFKD", re.sub(r"['’®™]", "", text).lower())

@@ -8,9 +8,9 @@ from collections.abc import Callable, Iterator
 from vnutri.foods import forms
 from vnutri.language.numbers import value_of
 from vnutri.language.talk.said import AT_ONCE, CLOSE, IN_REACH, Marker, Said, Thread
-from vnutri.language.talk.sentences import Sentence, pattern, says
+from vnutri.language.talk.sentences import Sentence
 from vnutri.language.tokens import Part, Token
-from vnutri.language.words import wording, words
+from vnutri.language.words import pattern, says, wording, words
 
 _TIMES = {"doub": 2, "twic": 2, "trip": 3, "treb": 3, "quad": 4, "half": 0.5, "halv": 0.5}
 _SOAKED = ("meat", "fish", "vegetable", "fruit", "grain", "bread")
@@ -18,7 +18,7 @@ _SCALED_ALREADY = "the recipe is scaled, and this amount is taken to be scaled a
 
 
 def find_markers(sentence: Sentence) -> Iterator[Marker]:
-    for kind in wording("talk")["marker"]:
+    for kind in wording("prose")["marker"]:
         for found in pattern("marker", kind).finditer(sentence.text):
             groups = {name: text for name, text in found.groupdict().items() if text}
             word = groups.get("times") or groups.get("rest") or "1"

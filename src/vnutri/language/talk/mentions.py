@@ -10,9 +10,9 @@ from vnutri.language.lexicon import Lexicon
 from vnutri.language.match import head_of
 from vnutri.language.talk.names import find_food_names, is_vague
 from vnutri.language.talk.said import Said, Spoken, Use
-from vnutri.language.talk.sentences import Sentence, says, talk_words
+from vnutri.language.talk.sentences import Sentence, talk_words
 from vnutri.language.tokens import Token, tag
-from vnutri.language.words import word_set
+from vnutri.language.words import says, word_set
 
 _MOST_WORDS_BETWEEN, _MOST_STRANGE_WORDS, _MOST_WORDS_AFTER = 7, 2, 7
 _MOST_COUNTED, _MOST_CUPS, _MOST_BARE = 48, 30, 2000

@@ -7,9 +7,9 @@ from vnutri.foods.table import default_table
 from vnutri.language.dishes import dish_names
 from vnutri.language.match import head_of
 from vnutri.language.talk.said import Said
-from vnutri.language.talk.sentences import says, talk_words
+from vnutri.language.talk.sentences import talk_words
 from vnutri.language.tokens import Token, meanings
-from vnutri.language.words import find_names, words
+from vnutri.language.words import find_names, says, words
 
 _DISH_NOUNS = frozenset(words("salad soup cake cookie pudding"))
 _MADE_OF = ("oil", "vinegar", "flour", "stock", "orange juice", "jam", "yogurt", "bread")

@@ -14,15 +14,8 @@ from vnutri.language.talk.markers import apply_marker, end_sentence, find_marker
 from vnutri.language.talk.mentions import find_spoken
 from vnutri.language.talk.references import give_up_waiting, place_amount, place_food
 from vnutri.language.talk.said import Marker, Place, Said, Spoken, Thread, Use
-from vnutri.language.talk.sentences import (
-    Sentence,
-    TimedText,
-    pattern,
-    says,
-    sentences_of,
-    talk_words,
-)
-from vnutri.language.words import Words, find_names, words
+from vnutri.language.talk.sentences import Sentence, TimedText, sentences_of, talk_words
+from vnutri.language.words import Words, find_names, pattern, says, words
 
 IMPOSSIBLE_AMOUNT = "no dish holds so much, so a typical amount is used"
 _OPENING_WORDS, _OPENING_CHARS = 40, 200

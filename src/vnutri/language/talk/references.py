@@ -3,8 +3,8 @@
 from dataclasses import replace
 
 from vnutri.language.talk.said import AT_ONCE, CLOSE, IN_REACH, NEXT_TO, Said, Spoken, Thread
-from vnutri.language.talk.sentences import pattern, says, talk_words
-from vnutri.language.words import words
+from vnutri.language.talk.sentences import talk_words
+from vnutri.language.words import pattern, says, words
 
 _MOST_COUNTED = 12
 

@@ -126,7 +126,7 @@ class Said(Spoken):
 
 @dataclass(eq=False)
 class Marker(Place):
-    """Words that take back, repeat or change something. data/talk.toml has the kinds."""
+    """Words that take back, repeat or change something. data/prose.toml has the kinds."""
 
     kind: str
     groups: dict[str, str]

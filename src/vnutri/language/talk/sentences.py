@@ -1,4 +1,4 @@
-"""From timed words or lines to tidy sentences, and the patterns of talk.toml."""
+"""From timed words or lines to tidy sentences."""
 
 import re
 from bisect import bisect_right
@@ -8,7 +8,7 @@ from functools import cache, cached_property
 from itertools import accumulate
 
 from vnutri.language.numbers import tidy
-from vnutri.language.words import wording, words
+from vnutri.language.words import pattern, wording, words
 
 TimedText = Sequence[tuple[float, str]]
 _MOST_PIECES, _MOST_CHARS = 80, 1500  # Speech without full stops is cut into sentences so long.
@@ -16,17 +16,8 @@ _REACH_CHARS = 140
 
 
 @cache
-def pattern(table: str, name: str) -> re.Pattern[str]:
-    return re.compile(wording("talk")[table][name].replace("\n", ""))
-
-
-def says(table: str, name: str, text: str) -> bool:
-    return bool(pattern(table, name).search(text))
-
-
-@cache
 def talk_words(name: str) -> frozenset[str]:
-    return frozenset(words(wording("talk")[name]))
+    return frozenset(words(wording("prose")[name]))
 
 
 @dataclass(frozen=True)
@@ -88,6 +79,6 @@ def _as_written(text: str) -> str:
     text = re.sub(r" (n't|'[a-z]{1,2})\b", r"\1", text.replace("’", "'"))
     text = re.sub(r"(?<=\d) ([.,]\d|-\w)", r"\1", text)  # Recognisers split "1.5" into two words.
     text = tidy(text.replace("...", ", "))
-    for heard, meant in wording("talk")["rewrites"].items():
+    for heard, meant in wording("prose")["rewrites"].items():
         text = re.sub(rf"(?<!\w)(?:{heard})(?:(?<!\w)|(?!\w))", meant, text)
     return " ".join(text.split())
