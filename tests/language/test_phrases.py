@@ -58,7 +58,9 @@ def test_food_is_dry_unless_the_words_say_otherwise(lexicon):
     assert cooked.food.kcal_per_g * cooked.amount.grams == pytest.approx(130, abs=10)
 
 
-@pytest.mark.parametrize("line", ["20 g sugar-free jam", "1 cup rice, cooked", "200 g chickpeas"])
+@pytest.mark.parametrize(
+    "line", ["20 g sugar-free marzipan", "1 cup rice, cooked", "200 g chickpeas"]
+)
 def test_a_reading_that_may_be_far_off_says_so(lexicon, line):
     assert parse_line(line, lexicon)[0].doubt
 

@@ -20,7 +20,7 @@ def read(name):
         ("peanut butter cookies", "cookies", {"peanut butter"}, set()),
         ("pasta salad without olives or onion", "pasta salad", {"pasta"}, {"olive", "onion"}),
         ("egg-free banana bread", "banana bread", {"banana"}, {"egg"}),
-        ("vegan chicken curry", "chicken curry", set(), {"chicken", "butter", "cod"}),
+        ("vegan chicken curry", "chicken curry", {"vegan chicken"}, {"chicken", "butter", "cod"}),
     ],
 )
 def test_a_name_gives_the_dish_its_foods_and_what_is_not_in_it(name, dish, foods, not_in):

@@ -1,7 +1,7 @@
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
-from vnutri.sources.captions import CAPTIONS
-from vnutri.sources.captions.lines import caption_text
 from vnutri.sources.speech import SPEECH
 from vnutri.sources.talk import evidence_in
 
@@ -38,27 +38,71 @@ def test_what_is_ruled_out_thrown_away_and_served(lexicon):
     said = "No cream here. Pour in two cups of oil to deep fry. This serves four."
     talk = evidence_in([(0, said)], SPEECH, lexicon)
     assert (talk.ruled_out, talk.servings) == ((lexicon["cream"].family,), 4)
-    assert [seen.role for seen in talk.observations] == ["fried_dish"]
+    assert [seen.role for seen in talk.observations] == ["frying"]
 
 
 @pytest.mark.parametrize(
-    ("screens", "expected"),
+    ("said", "expected"),
     [
-        ([(0, ["200 g"]), (0.5, ["200 g flour"]), (1, ["200 g flour"])], {"flour": 200}),
-        ([(0, ["add 2 cups"]), (0.6, ["of sugar"])], {"sugar": 400}),
+        ("Add 80 grams of butter. No wait, 60.", {"butter": 60}),
+        ("Add 80 grams of sugar, sorry, I mean flour.", {"flour": 80}),
+        ("Add 80 grams of sugar. Sorry, and 2 eggs.", {"sugar": 80, "egg": 100}),
+        ("The recipe says 90 grams of butter, but I'm using margarine.", {"margarine": 90}),
+        ("Add 90 grams of butter. Actually I'll use lard instead.", {"lard": 90}),
+        ("Add 90 grams of butter. You can use 80 grams of lard instead.", {"butter": 90}),
         (
-            [(0, ["Ingredients", "50 g butter", "100 g sugar", "2 eggs"])],
-            {"butter": 50, "sugar": 100, "egg": 100},
+            "Take 100 grams of flour and an egg. I'm doubling the recipe.",
+            {"flour": 200, "egg": 100},
         ),
-        ([(0, ["Ground Beef", "NET WT 1 lb (454 g)"])], {"minced meat": 454}),
-        ([(0, ["Nutrition per 100 g", "sugar 12 g", "salt 1 g"])], {}),
-        ([(0, ["60g"]), (1, ["20 g butter"])], {"butter": 20}),
-        ([(0, ["Grate the cheddar"]), (2.4, ["30g"]), (3.6, ["60g"])], {"cheese": 0}),
+        ("Take 100 grams of flour. You can double the recipe.", {"flour": 100}),
+        ("Take 100 grams of flour. Leave it until it has doubled in size.", {"flour": 100}),
+        ("Add 50 grams each of butter and sugar.", {"butter": 50, "sugar": 50}),
+        ("Take 3 tortillas. Put 20 grams of cheddar on each.", {"tortilla": 150, "cheese": 60}),
+        ("Add 50 grams of butter and the same amount of sugar.", {"butter": 50, "sugar": 50}),
+        ("Add 50 grams of butter. Stir. And the same again.", {"butter": 100}),
+        ("Now the sugar. I'm using about two fifty grams.", {"sugar": 250}),
+        ("Add the oats, 90 grams. Then honey, that comes to 25.", {"oats": 90, "honey": 25}),
+        ("Put the onions in a bowl.", {"onion": 0}),
+        ("I have a 500 gram bag of pasta, but I only need 200 grams.", {"pasta": 200}),
+        ("Crack 3 eggs. We only want the yolks.", {"egg": 51}),
+        ("Add 50 grams of butter, the size of an egg.", {"butter": 50}),
+        ("Thanks to our sponsor for the 200 grams of bacon. Add 50 grams of rice.", {"rice": 50}),
+        ("Last week I used 300 grams of pork, but today it's 200 grams of tofu.", {"tofu": 200}),
+        ("No sweetie, you can't have 2 cookies. Add 50 grams of rice.", {"rice": 50}),
     ],
 )
-def test_text_on_screen(lexicon, screens, expected):
-    talk = evidence_in(caption_text(screens, lexicon), CAPTIONS, lexicon)
-    assert grams(talk) == pytest.approx(expected, abs=1)
+def test_later_words_change_earlier_ones(lexicon, said, expected):
+    for pieces in (said.split(), [said]):
+        talk = evidence_in(list(enumerate(pieces)), SPEECH, lexicon)
+        assert grams(talk) == pytest.approx(expected, abs=1)
+
+
+@pytest.mark.parametrize(
+    "said",
+    [
+        "Pour a litre of oil into the engine and tighten the bolt.",
+        "The government says a pound of butter has doubled in price.",
+        "Anna has five apples.",
+    ],
+)
+def test_talk_that_is_not_cooking_gives_no_food(lexicon, said):
+    assert evidence_in([(0, said)], SPEECH, lexicon).observations == ()
+
+
+def test_what_is_not_applied_is_told(lexicon):
+    said = "Spread 40 grams of jam. Repeat that. Add 200 grams of zorblax."
+    talk = evidence_in([(0, said)], SPEECH, lexicon)
+    assert "repeat" in talk.observations[0].doubt
+    assert talk.not_understood == ("200 grams of zorblax",)
+
+
+TALK = "add 2 100 grams of butter egg each sorry , . instead the same again half double it no for"
+
+
+@given(st.lists(st.sampled_from(TALK.split()), max_size=25))
+def test_any_talk_gives_finite_amounts(lexicon, said):
+    talk = evidence_in(list(enumerate(said)), SPEECH, lexicon)
+    assert all(0 <= amount < 1e7 for amount in grams(talk).values())
 
 
 @pytest.mark.parametrize(

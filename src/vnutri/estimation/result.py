@@ -5,7 +5,7 @@ from typing import Any, Literal
 
 from vnutri.common.provenance import Provenance
 from vnutri.estimation.findings import Corrections, Findings
-from vnutri.foods.composition import SR28_VERSION
+from vnutri.foods.composition import FOOD_TABLE_VERSION
 from vnutri.foods.nutrients import KJ_PER_KCAL
 from vnutri.selection.keyframes import Keyframe
 
@@ -106,6 +106,7 @@ class Estimate:
     corrections: Corrections
     provenance: Provenance | None = None
     """None in a result of version 0.1.0."""
+    food_table: str = FOOD_TABLE_VERSION
 
     @property
     def duration_s(self) -> float | None:
@@ -169,7 +170,7 @@ class Estimate:
         as_json: dict[str, Any] = _as_json(
             {
                 "format": FORMAT,
-                "food_table": SR28_VERSION,
+                "food_table": self.food_table,
                 "estimator": self.estimator,
                 "title": self.title,
                 "scope": self.scope,

@@ -13,7 +13,7 @@ DATA_DIR = Path(__file__).parent / "data"
 SR28, FNDDS = "USDA SR28", "USDA FNDDS 2021-2023"
 TABLE_PATHS = {SR28: DATA_DIR / "sr28.csv.gz", FNDDS: DATA_DIR / "fndds.csv.gz"}
 COLUMNS = ("code", "description", "is_ingredient", "portions_g", "refuse_percent", *NUTRIENTS)
-SR28_VERSION = "sr28-1"
+FOOD_TABLE_VERSION = "sr28-2"
 
 
 @dataclass(frozen=True)

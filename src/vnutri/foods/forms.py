@@ -17,7 +17,7 @@ _BOILED, _PORRIDGE, _SOAKED, _FRESH_PASTA = (0.36, 170), (0.18, 240), (0.47, 190
 _PORRIDGES = ("oats", "cornmeal", "semolina")
 _COOKED_FLESH_CUP_G, _COOKED_VEGETABLE_CUP_G = 140, 150
 _FATTY_G, _DRIPPED_SHARE = 10, 0.3
-_DRAINED_SHARE = 0.45  # Of the fat of mince, bacon or sausage that is browned and drained.
+_DRAINED_SHARES = {"bacon": 0.7, "": 0.45}  # Of the fat of meat that is browned and drained.
 _DRIED_SOLIDS_G, _DRIED_CUP_G = 78, 120
 
 
@@ -57,7 +57,8 @@ def at_fat_level(food: Food, percent: float, name: str) -> Food:
 
 def with_fat_drained(food: Food) -> Food:
     """Still for each 100 g that went in."""
-    values = _with_less_fat(food, fat_g(food) * (1 - _DRAINED_SHARE), 1.0)
+    share = _DRAINED_SHARES.get(food.family, _DRAINED_SHARES[""])
+    values = _with_less_fat(food, fat_g(food) * (1 - share), 1.0)
     return _as(food, f"{food.name}, fat drained", values, food.portions_g)
 
 
@@ -89,7 +90,8 @@ def is_pulse(food: Food) -> bool:
 
 
 def is_raw_flesh(food: Food) -> bool:
-    return food.kind in FLESH_KEPT and "raw" in food.description and "cooked" not in food.name
+    is_raw = "raw" in food.description or "unprepared" in food.description
+    return food.kind in FLESH_KEPT and is_raw and "cooked" not in food.name
 
 
 def is_fatty(food: Food) -> bool:

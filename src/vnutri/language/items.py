@@ -160,6 +160,8 @@ class _Reader:
         item = self.items[-1]
         if self.aside and clause.depth < self.aside.depth:
             self.aside = None
+        if clause.depth and any(c.joint == ":" and c.depth for c in later[:1]):
+            clause = replace(clause, joint="advice")  # "(vegans: use flax)"
         if self.is_in_purpose and clause.joint in ("and", "or") and not clause.has_amount:
             return  # "for brushing the tin and the pastry"
         self.is_in_purpose = False
@@ -171,8 +173,8 @@ class _Reader:
         elif clause.joint == "or" or (clause.joint == "," and _leads_to_or(clause, later)):
             self.aside = replace(clause, joint="or")
             self._within_aside(item, self.aside)
-        elif clause.joint in ("advice", "from") or (clause.joint == ":" and clause.depth):
-            self.aside = clause if clause.joint == "from" else replace(clause, joint="advice")
+        elif clause.joint in ("advice", "from"):
+            self.aside = clause
             self._within_aside(item, clause)
         elif self._is_new_item(item, clause):
             self.aside, self.name_depth = None, clause.depth

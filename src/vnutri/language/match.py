@@ -145,10 +145,12 @@ def _made_specific(head: Token, item: Item, lexicon: Lexicon) -> tuple[Token, li
         ):
             used.append(token)  # "Monterey jack cheese" is two names that overlap.
     assert head.food is not None
-    for token in item.name:  # "lamb loin chops"
-        if token.start > head.start and token.other_meaning[0] == "unit":
+    for token in item.name:  # "lamb loin chops", "2 fillets of chicken"
+        unit = token.words[-1:]
+        is_cut = head.food.kind == "meat" and token.measure and token.measure.unit
+        if is_cut or (token.start > head.start and token.other_meaning[0] == "unit"):
             animal = [words(head.food.family)] * (head.food.kind == "meat")
-            names = (name + token.words for name in (head.words, *animal))
+            names = (name + unit for name in (head.words, *animal))
             head = _renamed(head, names, lexicon) or head
             assert head.food is not None
     return head, used

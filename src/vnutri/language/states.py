@@ -52,10 +52,11 @@ def forms_of(match: Match, item: Item, lexicon: Lexicon) -> Iterator[Form]:
         if not is_own:
             _imply_states(form, item)
             for state in language()["state"]:
+                if state == "defatted":  # It is the last, and takes from the stated fat.
+                    _set_fat_level(form, item)
                 if state in form.states and not _move_to_row(form, state, lexicon):
                     form.food, doubt = worked_out(form.food, state)
                     form.doubts.append(doubt)
-            _set_fat_level(form, item)
         # A name such as "canned beans" has picked its row, but still tells how it was weighed.
         own = (meaning for *_, meaning in find_names(match.head.words, meanings()))
         form.states |= {value for _, value in own if value in _OF_WEIGHING}

@@ -11,9 +11,17 @@ from vnutri.language.phrases import Cue, Phrase, says_fried
 from vnutri.language.words import says, words
 
 _SOAKED_IN = ("liquid", "oil", "sauce", "dairy", "powder", "spice")
+_SOLID_DAIRY = ("tofu", "tempeh", "seitan", "cheese", "egg")
 _COATINGS = ("flour", "breadcrumbs", "cornflour", "cornmeal", "semolina", "cornflakes")
+_COATED = ("tofu", "cheese", "aubergine", "courgette", "onion", "mushroom", "cauliflower", "okra")
 _FLESH = ("meat", "fish")
+_LAST_CHARS = 120
 _LEAST_MEASURED, _MEASURED_SHARE = 4, 0.6
+
+
+def is_soaked_in(food: Food) -> bool:
+    """Whether it can be a part of a marinade or a brine, and not what lies in it."""
+    return food.kind in _SOAKED_IN and food.family not in _SOLID_DAIRY
 
 
 @dataclass(frozen=True)
@@ -40,11 +48,11 @@ class Context:
         if food.is_fat and says_fried(heading) and says("heading", "frying", heading):
             return "frying" if says("anywhere", "deep_frying", self._steps) else "pan_frying"
         is_marinade = phrase.cue == "marinade" or says("heading", "marinade", heading)
-        if food.kind in _SOAKED_IN and (
+        if is_soaked_in(food) and (
             says("heading", "brine", heading) or self._is_poured_away(food, is_marinade)
         ):
             return "brine"
-        if is_marinade and food.kind not in _FLESH:
+        if is_marinade and is_soaked_in(food):
             return "marinade"
         if self._is_dredged_in(food, heading):
             return "dredge"
@@ -83,23 +91,30 @@ class Context:
         if not says("marker", "drain_liquid", self._steps) or says("step", "kept", self._steps):
             return False
         has_heading = any(says("heading", "marinade", each.lower()) for each in self.headings)
-        is_named = not has_heading and self._is_named_in(food, self._up_to("anywhere", "soaking"))
-        return is_marinade or is_named
+        soaking = self._up_to("anywhere", "soaking")
+        # Steps that name no food, such as "Steep for an hour", are about them all.
+        is_of_all = soaking and not any(
+            self._is_named_in(p.food, self._steps) for p in self.phrases
+        )
+        return is_marinade or bool(
+            not has_heading and (is_of_all or self._is_named_in(food, soaking))
+        )
 
     def _is_dredged_in(self, food: Food, heading: str) -> bool:
+        is_coated = any(p.food.kind in _FLESH or p.food.family in _COATED for p in self.phrases)
         if says("heading", "dredge", heading):
-            is_wash = food.family in ("egg", "milk", "buttermilk")
-            is_coated = any(p.food.kind in (*_FLESH, "vegetable", "dairy") for p in self.phrases)
-            return is_coated and (is_wash or food.family in _COATINGS)
-        return (
-            food.family in _COATINGS
-            and says("step", "dredged", self._steps)
-            and not any(says("heading", "dredge", each.lower()) for each in self.headings)
-        )
+            return is_coated and food.family in (*_COATINGS, "egg", "milk", "buttermilk")
+        # Without a heading, only where the steps have no other use for much flour.
+        has_heading = any(says("heading", "dredge", each.lower()) for each in self.headings)
+        is_only_use = not (has_heading or says("anywhere", "dough", self._steps))
+        is_dredged = is_coated and is_only_use and says("step", "dredged", self._steps)
+        return is_dredged and food.family in _COATINGS
 
     def _is_strained(self, heading: str) -> bool:
         is_stock = says("heading", "stock", heading or self.title.lower())
-        return is_stock and says("step", "strained", self._steps)
+        # In a soup, what is strained out early on is only a part of the list.
+        is_last = not any(self.headings) and says("marker", "strain", self._steps[-_LAST_CHARS:])
+        return is_last or (is_stock and says("step", "strained", self._steps))
 
     def _is_drained(self, food: Food) -> bool:
         is_raw = forms.is_fatty(food) and forms.is_raw_flesh(food) and "drained" not in food.name

@@ -34,7 +34,8 @@ def assemble(
     ingredients = [_ingredient(row, grams_range(masses, i)) for i, row in enumerate(rows)]
     counted = tuple(row for row in ingredients if row.status == "counted")
     total = None
-    if counted:
+    is_all_refuse = rows and all(row.status == "discarded" and row.is_listed for row in rows)
+    if counted or is_all_refuse:
         draws = Draws(rows, masses, unseen_share(rows, findings), findings.not_understood)
         total, questions = draws.totals(), draws.questions()
         questions += doubt_questions(rows, masses, draws.kcal_variance)

@@ -12,6 +12,7 @@ _WHAT_STAYS = {
     "strained": "strained out: only what goes into the liquid is counted",
 }
 _ALL_COUNTED = "a marinade: all of it is counted, though some may be left behind"
+_HOLD_A_COATING = ("egg", "milk", "buttermilk", "yogurt", "breadcrumbs")
 _SOLIDS = ("meat", "fish", "vegetable", "fruit", "herb")
 
 
@@ -47,5 +48,7 @@ def _share(seen: Observation, observations: Sequence[Observation]) -> float:
         g for o, g in weighed if o.role == seen.role and o.food.kind not in ("meat", "fish")
     )
     clinging = SETTINGS.brine_clings if seen.role == "brine" else SETTINGS.coating_clings
+    is_wet = any(o.food.family in _HOLD_A_COATING for o in observations)
+    clinging = SETTINGS.dusting_clings if seen.role == "dredge" and not is_wet else clinging
     held_g = clinging * (flesh_g or other_g or put_out_g)
     return min(held_g / put_out_g, 1.0) if put_out_g else 1.0

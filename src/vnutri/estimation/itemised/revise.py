@@ -80,7 +80,7 @@ def revise(
     total = revised.total
     if total and total["kcal"] and kcal and abs(total["kcal"].value - kcal) < _ROUNDING_KCAL:
         total = total | {"kcal": replace(total["kcal"], value=kcal)}
-    return replace(revised, total=total, provenance=seen.provenance)
+    return replace(revised, total=total, provenance=seen.provenance, food_table=seen.food_table)
 
 
 def _sizes(findings: Findings, corrections: Corrections) -> tuple[float | None, float | None]:

@@ -17,6 +17,8 @@ class Settings:
     """A food without energy that holds more (150 g of salt does) is a crust, a cure or a brine."""
     coating_clings: float = 0.3
     """Of the food's weight, at most this much of a dredge or a marinade sticks to it, ..."""
+    dusting_clings: float = 0.12
+    """... of flour alone, with nothing wet to hold it, ..."""
     brine_clings: float = 0.1
     """... and of a brine, or a marinade that is drained off."""
     strained_share: float = 0.08

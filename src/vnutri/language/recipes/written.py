@@ -13,6 +13,7 @@ from vnutri.language.numbers import tidy
 from vnutri.language.phrases import MAX_LINE_CHARS, Phrase, is_not_food, parse_line
 from vnutri.language.recipes.outline import Outline
 from vnutri.language.recipes.repeats import Read, repeated
+from vnutri.language.regions import region_of
 
 _LONGEST_TITLE = 200
 
@@ -50,13 +51,14 @@ def read_outline(outline: Outline, lexicon: Lexicon) -> WrittenRecipe:
     recipe = WrittenRecipe(title, outline.servings, method=outline.method)
     recipe.passed_over, recipe.warnings = [*outline.passed_over], [*outline.warnings]
     recipe.is_announced = outline.is_announced
-    lines = []
+    lines, said = [], [*(item.text for item in outline.items), *outline.passed_over]
+    region = region_of(" ".join(tidy(line[:MAX_LINE_CHARS]) for line in said))
     for item in outline.items:
         _require_short(item.text)
         if is_not_food(tidy(item.text)):
             recipe.passed_over.append(item.text)
         else:
-            lines.append(Read(item, parse_line(item.text, lexicon)))
+            lines.append(Read(item, parse_line(item.text, lexicon, region)))
     if not lines:
         others = [*filter(None, [outline.title]), *outline.method, *outline.passed_over]
         _require_short(max(others, key=len, default=""))

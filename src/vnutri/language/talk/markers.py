@@ -10,10 +10,10 @@ from vnutri.language.numbers import value_of
 from vnutri.language.talk.said import AT_ONCE, CLOSE, IN_REACH, Marker, Said, Thread
 from vnutri.language.talk.sentences import Sentence
 from vnutri.language.tokens import Part, Token
+from vnutri.language.uses import is_soaked_in
 from vnutri.language.words import pattern, says, wording, words
 
 _TIMES = {"doub": 2, "twic": 2, "trip": 3, "treb": 3, "quad": 4, "half": 0.5, "halv": 0.5}
-_SOAKED = ("meat", "fish", "vegetable", "fruit", "grain", "bread")
 _SCALED_ALREADY = "the recipe is scaled, and this amount is taken to be scaled already"
 
 
@@ -89,7 +89,7 @@ def _drain_fat(thread: Thread, _: Marker) -> None:
 
 def _drain_liquid(thread: Thread, _: Marker) -> None:
     """From the first word of soaking on, or else from the start."""
-    wet = list(thread.used(lambda said: said.food.kind not in _SOAKED))
+    wet = list(thread.used(lambda said: is_soaked_in(said.food)))
     soaking = [i for i, s in enumerate(wet) if says("anywhere", "soaking", s.before + s.after)]
     for said in wet[: max(soaking, default=len(wet)) + 1]:
         said.tell("use", "brine")

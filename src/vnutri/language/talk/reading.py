@@ -84,7 +84,8 @@ def _follow(thread: Thread, sentence: Sentence, lexicon: Lexicon, region: str) -
 
 def _mentions(said: Said, frying: Cue, lexicon: Lexicon) -> list[Mention]:
     mentions, is_opening = [], said.sentence.offset + said.start < _OPENING_CHARS
-    if is_opening and not said.is_counted and _is_a_dish(said.food):
+    is_put_in = said.is_counted or says("before", "put_in", said.before)
+    if is_opening and not is_put_in and _is_a_dish(said.food):
         said.use = "made"
     for phrase in read_item(said.item, lexicon):
         amount = phrase.amount and phrase.amount.times(said.times)

@@ -1,7 +1,7 @@
 """The lines of a written recipe, as evidence."""
 
 from vnutri.language.dishes import dish_in_title
-from vnutri.language.phrases import Cue, says_fried
+from vnutri.language.uses import Context
 from vnutri.sources.contract import Case
 from vnutri.sources.evidence import Evidence, Observation
 from vnutri.sources.recipe import RECIPE
@@ -13,22 +13,16 @@ def observe(case: Case, _: Evidence) -> Evidence:
     if (recipe := case.recipe) is None:
         return Evidence(warnings=case.recipe_notes)
     dish = dish_in_title(recipe.title or "")
-    headings = {listed.heading for listed in recipe.phrases}
-    is_fried = any(map(says_fried, (recipe.title or "", *headings, *recipe.method)))
-    cue: Cue = "fried_dish" if is_fried else "ingredient"
+    context = Context(
+        recipe.title or "",
+        [listed.heading for listed in recipe.phrases],
+        [listed.phrase for listed in recipe.phrases],
+        "\n".join(recipe.method),
+    )
     return Evidence(
         observations=tuple(
-            Observation(
-                p.food,
-                RECIPE.name,
-                1.0,
-                None,
-                p.amount,
-                cue if p.cue == "ingredient" and p.food.is_fat else p.cue,
-                line,
-                p.doubt,
-            )
-            for line, p, _heading in recipe.phrases
+            Observation(p.food, RECIPE.name, 1.0, None, p.amount, p.cue, listed.line, p.doubt)
+            for listed, p in zip(recipe.phrases, context.with_uses(), strict=True)
         ),
         named_dish=(dish.name, _TITLE_PROBABILITY) if dish else None,
         title=recipe.title,
