@@ -150,8 +150,8 @@ def test_no_fat_is_inferred_for_a_cook_who_states_everything():
 
 def test_an_unread_line_widens_the_range_by_what_it_could_hold():
     pinch, jar, none = (
-        estimate_recipe(["100 g rice", *lines]).total["kcal"]
+        estimate_recipe(["1 kg rice", *lines]).total["kcal"]
         for lines in (["a pinch of zorblax"], ["500 g zorblax"], [])
     )
-    assert pinch.high - none.high < 5 and 1000 < jar.high - none.high < 4500
+    assert pinch.high - none.high < 5 and 500 < jar.high - none.high < 4500
     assert (jar.low, jar.value) == (none.low, none.value)

@@ -22,7 +22,7 @@ def test_text_and_json_ld_agree(tmp_path, lexicon, text):
     (tmp_path / "recipe").write_text(text)
     recipe = read_recipe_file(tmp_path / "recipe", lexicon)
     assert (recipe.title, recipe.servings) == ("Pancakes", 4)
-    assert [phrase.amount.grams for _, phrase in recipe.phrases] == [200, 100]
+    assert [phrase.amount.grams for _, phrase, _ in recipe.phrases] == [200, 100]
     assert [line.lstrip("- ") for line in recipe.not_understood] == ["1 cup zorblax"]
 
 

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from vnutri.common.errors import InputError
 from vnutri.language.lexicon import Lexicon
 from vnutri.language.measures import units
 from vnutri.language.recipes.facts import is_fact, is_label, nutrients_in
@@ -11,7 +12,10 @@ from vnutri.language.recipes.line import Line
 from vnutri.language.recipes.wording import listed_words, pattern
 from vnutri.language.words import word_set
 
-_LONGEST_CUT = 10_000
+MAX_LINES = 1000
+_LONGEST_CUT = 3000
+_MOST_GROWTH = 2
+"""Of the number of lines, by cutting."""
 _MOST_HEADING_WORDS = 6
 _FEWEST_IN_A_LIST = 3
 _CELLS = re.compile(r"\t|\||(?<=\S) {3,}|\.{4,}| [•·▢●▪] ?")
@@ -62,8 +66,8 @@ def _cells(raw: str, whole: Line) -> list[Line]:
     is_unit = [cell.core.removesuffix("s") in units() for cell in cells]
     amounts = [c for c, unit in zip(cells, is_unit, strict=True) if c.is_only_amount or unit]
     names = [cell for cell in cells if cell not in amounts]
-    if any(cell.is_a("opener") for cell in cells) and not any(c.measures for c in cells):
-        return [whole.saying(next(cell.text for cell in cells if cell.is_a("opener")))]
+    if sum(listed_words("columns").issuperset(cell.said or "-") for cell in cells) > len(cells) / 2:
+        return [whole.saying("Ingredients")]
     if names and is_label(names[0]) and len(cells) == 2:
         return [whole.saying(f"{cells[0].text.rstrip(':')}: {cells[1].text}")]
     if amounts and names and not (names[0].amount and names[0].amount.counted):
@@ -99,7 +103,13 @@ def cut(lines: Sequence[Line]) -> list[Line]:
             heading, rest = _heading_and_rest(section)
             is_list = is_alone or bool(heading and heading.is_a("opener"))
             pieces += [*filter(None, [heading]), *_ingredients(rest, is_list=is_list)]
+        require_few(len(pieces) // _MOST_GROWTH)
     return pieces
+
+
+def require_few(lines: int) -> None:
+    if lines > MAX_LINES:
+        raise InputError(f"more than the limit of {MAX_LINES} lines")
 
 
 def _sections(line: Line) -> list[Line]:
@@ -139,6 +149,8 @@ def _heading_and_rest(line: Line) -> tuple[Line | None, Line]:
 def _ingredients(line: Line, *, is_list: bool) -> list[Line]:
     """`is_list` if the line is known to be a whole list, so that it needs no amounts."""
     if len(line.text) > _LONGEST_CUT or line.is_instruction or nutrients_in(line):
+        return [line]
+    if not is_list and len(line.measures) < 2:
         return [line]
     listed, *after = re.split(r"(?<=[a-z)]{3})[.!] (?=[A-Z])", line.text, maxsplit=1)
     joints = r"[,;] (?:and )?| [+] " + r"| / " * (is_list and not line.measures)

@@ -82,7 +82,7 @@ def is_fact(line: Line) -> bool:
             return True
         if "time" in label[0] and (not rest or line.core[label.end()] == ":" or value):
             return True
-    if (label := pattern("fact_label").match(line.core)) and line.core[label.end() :][:1] == ":":
+    if (label := pattern("fact_label").match(line.plain)) and line.plain[label.end() :][:1] == ":":
         return True
     # An ingredient may link to where it is sold.
     return line.has("link") and not line.amount and not _without_links(line).has("use")

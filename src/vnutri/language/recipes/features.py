@@ -18,7 +18,7 @@ _ECHO_WITHIN_LINES, _NEAR_LINES = 6, 5
 _MOST = 0.7
 """The share of a list's lines that makes a habit."""
 _STAPLE_KINDS = ("spice", "herb", "oil")
-_RAW_KINDS = ("meat", "fish", "egg", "grain", "vegetable", "fruit")
+_RAW_KINDS = ("meat", "fish", "grain", "vegetable", "fruit")
 _SECTIONS = ("opener", "method", "aside", "panel")
 
 
@@ -103,12 +103,19 @@ def features_of(lines: Sequence[Line]) -> list[set[str]]:
             "stands_alone": (is_name or (i == 0 and "count" in own)) and gap_above and gap_below,
             "heads_amounts": is_name and any(measured[i + 1 : i + 2]),
             "echoed": is_name and bool(foods & echoes),
+            "echoed_by_name": is_name and any(_echoes(other, line) for other in below),
             "repeated": is_name and uses[line.name_words] > 1 and not is_in_title,
             "in_title": is_name and is_in_title,
         }
         own |= {name for name, holds in around.items() if holds} | {"always"}
     _mark_panels(lines, found, habits)
     return found
+
+
+def _echoes(item: Line, name: Line) -> bool:
+    """ "Salmon", and below it "4 salmon fillets"."""
+    named = {name.said[span.end - 1] for span in name.foods}
+    return bool(named and item.amount) and named <= set(item.said)
 
 
 def _is_like_a_title(line: Line, own: set[str], habits: _Habits) -> bool:
@@ -195,7 +202,8 @@ def _is_staple(line: Line) -> bool:
     """Foods that lists give without an amount, and that no part of a dish is named after."""
     kinds = [span.value.kind in _STAPLE_KINDS or not span.value.kcal_per_g for span in line.foods]
     is_plain = len(line.other_words) < (1 if line.is_title_cased else 3)
-    return bool(kinds) and all(kinds) and not line.is_part and is_plain
+    is_oil = any(span.value.family == "oil" for span in line.foods[-1:])
+    return bool(kinds) and (all(kinds) or is_oil) and not line.is_part and is_plain
 
 
 def _form(line: Line, habits: _Habits) -> set[str]:
@@ -207,6 +215,7 @@ def _form(line: Line, habits: _Habits) -> set[str]:
     is_marked_list = habits.is_bulleted or habits.is_numbered
     holds = {
         "sentence": is_name and (is_stop or bool(re.search(r"[!?]\W*$", text))),
+        "stop": is_name and text.endswith("."),
         "numbered": line.is_numbered and not habits.is_numbered,
         "colon": is_name and text.endswith(":"),
         "marked": is_heading and line.is_marked and not line.bullet,

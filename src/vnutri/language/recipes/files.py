@@ -22,9 +22,12 @@ MAX_FILE_BYTES = 50_000_000
 MAX_TEXT_BYTES = 10_000_000
 _MOST_MEMBERS = 200
 _JSON = re.compile(r'\{|\[\s*[{"]')
+_HEAD_CHARS = 2000
 _MARKUP = re.compile(
-    r"(?i)<(?:!doctype|!--|\?xml|html|head|body|script|meta|div|ul|ol|p|h\d|table)"
+    r"(?i)^<(?:!--|\?xml|head|body|meta|div|[uo]l|p|h\d|table|article|section)(?![a-z])"
+    r"|<(?:!doctype html|html|script)\b"
 )
+_ARCHIVE = re.compile(r"(?im)^content-type: multipart/related")
 
 
 def read_recipe(
@@ -65,10 +68,11 @@ def _outline(text: str, lexicon: Lexicon, *, has_title: bool) -> Outline:
     start = text.lstrip("\ufeff \t\r\n")
     if _JSON.match(start):
         return outline_json(parse_json(start), lexicon)
-    if _MARKUP.match(start):
-        from vnutri.language.recipes.pages import outline_page  # Its libraries are slow to load.
+    is_archive = _ARCHIVE.search(start, endpos=_HEAD_CHARS)
+    if is_archive or _MARKUP.search(start, endpos=_HEAD_CHARS):
+        from vnutri.language.recipes import pages  # Its libraries are slow to load.
 
-        return outline_page(start, lexicon)
+        return pages.outline_page(pages.page_in_archive(start) if is_archive else start, lexicon)
     return outline_text(text.lstrip("\ufeff").splitlines(), lexicon, has_title=has_title)
 
 

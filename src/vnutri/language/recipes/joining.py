@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
 from vnutri.language.dishes import is_title
 from vnutri.language.measures import units
@@ -75,18 +75,22 @@ def _is_name(line: Line) -> bool:
 
 
 def _are_names_first(lines: Sequence[Line]) -> bool:
-    """Every amount has its food on the same side. The ends of the list show which, and so
-    do pairs such as "2" and "salt"."""
-    above = below = 0.0
-    for first, second in pairwise(lines):
-        is_apart = 1 + second.gap
-        above += _fit(second, first) / is_apart
-        below += _fit(first, second) / is_apart
-    return above > below
+    """Every amount has its food on the same side: the one that leaves fewer amounts without a
+    name or, failing that, fewer odd pairs such as "2" and "salt"."""
+    start = next((i + 1 for i, line in enumerate(lines) if line.is_a("opener")), 0)
+    listed = list(takewhile(_is_of_the_list, lines[start:]))
+    # A name that begins with a unit follows its number.
+    above = [_fit(b, a) / (1 + b.gap) for a, b in pairwise(listed) if not a.amount]
+    below = [_fit(a, b) / (1 + b.gap) for a, b in pairwise(listed)]
+    return (sum(map(bool, above)), sum(above)) > (sum(map(bool, below)), sum(below))
+
+
+def _is_of_the_list(line: Line) -> bool:
+    return not (line.is_a("method") or line.is_a("panel") or nutrients_in(line) == "nutrient")
 
 
 def _fit(amount: Line, name: Line) -> float:
-    if not amount.is_only_amount or amount.is_numbered or not _is_name(name) or nutrients_in(name):
+    if not amount.is_only_amount or amount.is_numbered or not _is_name(name):
         return 0
     if not name.foods or name.is_part:
         return _POOR_FIT
@@ -149,6 +153,8 @@ def _goes_on(line: Line, below: Line, width: int | None) -> bool:
     if line.text.count("(") > line.text.count(")"):
         return below.text.count(")") > below.text.count("(") or (is_lower and not is_new)
     if re.split(r"[\s(]", line.text)[-1] in listed_words("unfinished"):
+        return True
+    if line.amount and "or" in (*line.said[-1:], *below.said[:1]):
         return True
     if width and _is_full(line, below, width * _RAGGED_SHARE):
         is_prose = not line.amount and (

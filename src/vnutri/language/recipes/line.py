@@ -14,6 +14,8 @@ from vnutri.language.words import Span, Words, find_names, is_word_of_name, word
 _FEWEST_WORDS_OF_A_NUMBERED_STEP = 8
 """Shorter, "2 Chop suey rolls" is more likely a count."""
 _FEWEST_WORDS_OF_PROSE = 7
+_LONGEST_LINE = 20_000
+"""No ingredient is near it, and of a step or a note no more is kept."""
 _BRACKETS = re.compile(r"\([^()]*\)?")
 _EMPHASIS = re.compile(r"(\*{1,3}|_{1,3}|={2,}|-{2,}|~+) ?([^*_=~]+?) ?\1:?|\[([^\[\]]+)\]:?")
 _LINK = re.compile(r"!\[[^\]]{0,300}\]\([^()]*\)|\[([^\[\]]{1,300})\]\((?:https?:|/|#)[^()]*\)")
@@ -35,7 +37,9 @@ class Line:
 
     @classmethod
     def of(cls, raw: str, lexicon: Lexicon, gap: int = 0) -> "Line":
-        text = " ".join(_LINK.sub(lambda link: link[1] or "", raw).split())
+        text = " ".join(
+            _LINK.sub(lambda link: link[1] or "", " ".join(raw.split())[:_LONGEST_LINE]).split()
+        )
         hashes = re.match(r"#+ |##+", text)
         text = text[hashes.end() :].strip("# ") if hashes else text
         bullet = ""
@@ -128,6 +132,8 @@ class Line:
             return second in listed_words("objects") and not is_joint and second != "all"
         # "Rolls" and "Store-bought" are no verbs.
         is_noun = re.match(r"[\d\W]*\w+([^s\W]s\b|-(?!fry|heat|cook|bake)\w)", self.core)
+        if second == ",":  # "Whisk, pour and bake", but not "Cream, to serve".
+            return not listed_words("verbs").isdisjoint(self.said[start + 2 : start + 3])
         return not is_noun and second not in listed_words("not_objects")
 
     @cached_property

@@ -1,6 +1,8 @@
 """A web page that was saved. It is only parsed: nothing that it points to is fetched."""
 
 import contextlib
+import email
+import email.policy
 import re
 from collections.abc import Callable, Iterator
 from functools import partial
@@ -11,6 +13,7 @@ from bs4.element import NavigableString
 from recipe_scrapers import scrape_html
 
 from vnutri.common.errors import InputError
+from vnutri.common.files import decode_text
 from vnutri.language.lexicon import Lexicon
 from vnutri.language.recipes.exports import (
     outline_json,
@@ -48,6 +51,15 @@ def outline_page(markup: str, lexicon: Lexicon) -> Outline:
     return outline
 
 
+def page_in_archive(text: str) -> str:
+    """A browser's "single file", which is MHTML."""
+    parts = email.message_from_string(text, policy=email.policy.default).walk()
+    page = next((part for part in parts if part.get_content_type() == "text/html"), None)
+    if page is None or not isinstance(content := page.get_payload(decode=True), bytes):
+        raise InputError("the archive holds no web page")
+    return decode_text(content)
+
+
 def _json_ld(soup: BeautifulSoup) -> Iterator[dict[str, Any]]:
     for script in soup.find_all("script", type=re.compile("ld.json")):
         with contextlib.suppress(InputError):  # A page's other scripts may be broken.
@@ -73,7 +85,7 @@ def _scraped(markup: str, address: str, lexicon: Lexicon) -> Outline | None:
             groups = [("", lines)]
         # The scraper's own yield calls one loaf one serving.
         stated = yields_of(page.schema.data) or [_or_none(page.yields)]
-        steps = _or_none(page.instructions)
+        steps = _or_none(page.instructions) or page.schema.data.get("recipeInstructions")
         return outline_parts(_or_none(page.title), stated, groups, steps, lexicon)
     return None
 

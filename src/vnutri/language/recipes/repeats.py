@@ -60,16 +60,14 @@ def _sections(lines: Sequence[Read]) -> list[list[int]]:
 
 
 def _beside_steps(lines: Sequence[Read]) -> set[int]:
-    """Lines after a step, under no heading, that the first list has already."""
-    first, *later = _sections(lines) or [[]]
-    known = {(lines[i].family, round(lines[i].grams)) for i in first}
-    return {
-        i
-        for section in later
-        if not any(lines[i].item.heading for i in section)
-        and all((lines[i].family, round(lines[i].grams)) in known for i in section)
-        for i in section
-    }
+    """Lines within the method, under no heading, that the list above it has already."""
+    known = {p.food for line in lines if not line.item.is_in_method for p in line.phrases}
+    dropped: set[int] = set()
+    for section in _sections(lines):
+        is_beside = all(lines[i].item.is_in_method and not lines[i].item.heading for i in section)
+        foods = {phrase.food for i in section for phrase in lines[i].phrases}
+        dropped.update(section if is_beside and foods and foods <= known else ())
+    return dropped
 
 
 def _in_an_overview(lines: Sequence[Read]) -> set[int]:
