@@ -127,6 +127,9 @@ def _sections(line: Line) -> list[Line]:
 
 def _heading_and_rest(line: Line) -> tuple[Line | None, Line]:
     """ "Glaze: 50 g sugar" has a heading, but "Sugar: 50 g" and "Garlic: 2 cloves" have none."""
+    if (need := pattern("need").search(line.text)) and line.saying(line.text[need.end() :]).amount:
+        rest = replace(line.saying(line.text[need.end() :]), gap=0)
+        return line.saying(f"{line.text[: need.end()].rstrip(': ')}:"), rest
     found = re.match(r"([^:]{2,60}?)(?:: ?| [-–—] )(.*\w.*)", line.text)
     if not found or is_fact(line):
         return None, line
@@ -136,6 +139,7 @@ def _heading_and_rest(line: Line) -> tuple[Line | None, Line]:
         return (None, line) if is_fact(rest) else (heading, rest)
     first = rest.saying(re.split(r",|\bor\b", rest.text)[0])
     is_named = name.is_a("for_the") or name.is_part or not (name.foods or name.is_section)
+    is_named = is_named or set(name.said) <= set(first.said)  # "Rice: 2 cups of rice".
     is_short = len(name.said) <= _MOST_HEADING_WORDS and not name.measures
     # Without an amount, "To serve: rice" says how much there is, so it stays whole.
     is_listed = rest.amount or (name.is_a("for_the") and not line.has("use"))

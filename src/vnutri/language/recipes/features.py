@@ -158,7 +158,7 @@ def _words(line: Line) -> set[str]:
     clause = line.saying(re.split(r"[,;(]|(?<=\w{3})\. | [-–—] ", line.text)[0]) if amount else line
     is_short = count <= _MOST_NAME_WORDS and not line.is_instruction
     is_late = not amount and is_short and bool(line.measures) and not line.has("cooking")
-    is_late = is_late and any(m.unit or m.end >= len(line.core) - 1 for m in line.measures)
+    is_late = is_late and (any(m.unit for m in line.measures) or _ends_in_a_count(line))
     is_bare = not amount and not is_late
     parts = listed_words("parts") | {"and", "the"}
     holds = {
@@ -172,24 +172,34 @@ def _words(line: Line) -> set[str]:
         "staple": is_bare and _is_staple(line),
         "use": line.has("use") and not line.is_instruction and not line.is_a("for_the"),
         "clauses": is_bare and not {",", "or"}.isdisjoint(line.said),
-        "number_within": is_bare and line.measures and line.foods and not line.is_prose,
+        "number_within": is_bare
+        and line.foods
+        and not line.is_prose
+        and re.search(r"\d", line.core),
         "prose": line.is_prose and not (amount and clause.foods),
         "verb": line.is_instruction,
         "long": len(clause.name_words) > _MOST_ITEM_WORDS,
         "talk": not listed_words("talk").isdisjoint(_unnamed(clause)),
         "cooking": not amount and line.has("cooking"),
         "chatter": not amount and line.saying(line.core).has("chatter"),
+        "named_title": line.is_a("named_title"),
         "note": line.is_a("note"),
         "equipment": is_not_food(line.plain),
         "utensil": line.is_a("utensil")
         and not (line.foods and amount and amount.unit and amount.unit.is_standard),
-        "for_the": line.is_a("for_the") and count <= _MOST_ITEM_WORDS and ": " not in line.core,
+        "for_the": line.is_a("for_the")
+        and count <= _MOST_ITEM_WORDS
+        and not re.search(r"\D: ", line.core),
         "system": line.is_a("system"),
         "part": is_bare and line.is_part,
         "only_part": is_bare and count and set(line.name_words) <= parts,
         "dish": not (amount and amount.unit) and is_short and is_title(line.core),
     }
     return {name for name, is_so in holds.items() if is_so}
+
+
+def _ends_in_a_count(line: Line) -> bool:
+    return bool(re.search(r"\d(?:,[^,]*)?$", line.core))
 
 
 def _unnamed(line: Line) -> list[str]:
@@ -224,6 +234,9 @@ def _form(line: Line, habits: _Habits) -> set[str]:
         "capital_first": is_name and text[:1].isupper(),
         "lower_first": is_name and text[:1].islower(),
         "bulleted_like_items": is_marked_list and is_like and not line.is_instruction,
-        "unbulleted": is_marked_list and is_name and not (line.bullet or line.is_numbered),
+        "unbulleted": is_marked_list
+        and not (line.amount and line.foods)
+        and not (line.amount and line.amount.unit)
+        and not (line.bullet or line.is_numbered),
     }
     return {name for name, is_so in holds.items() if is_so}

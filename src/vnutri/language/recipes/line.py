@@ -6,7 +6,7 @@ from functools import cached_property
 
 from vnutri.foods.table import Food
 from vnutri.language.lexicon import Lexicon
-from vnutri.language.measures import Measure, find_measures, tidy
+from vnutri.language.measures import Measure, find_measures, tidy, units
 from vnutri.language.phrases import MAX_LINE_CHARS
 from vnutri.language.recipes.wording import listed_words, pattern
 from vnutri.language.words import Span, Words, find_names, is_word_of_name, word_set, words
@@ -40,6 +40,7 @@ class Line:
         text = " ".join(
             _LINK.sub(lambda link: link[1] or "", " ".join(raw.split())[:_LONGEST_LINE]).split()
         )
+        text = pattern("sender").sub("", text, count=1)
         hashes = re.match(r"#+ |##+", text)
         text = text[hashes.end() :].strip("# ") if hashes else text
         bullet = ""
@@ -121,6 +122,9 @@ class Line:
         first, second = self.said[start : start + 2]
         if any(span.start == start and span.end > start + 1 for span in self.foods):
             return False
+        is_sentence = self.text.endswith(".") and "," not in self.said
+        if is_numbered and is_sentence and not {"the", "a"}.isdisjoint(self.said[2:]):
+            return first not in units()
         if is_numbered and len(self.said) < _FEWEST_WORDS_OF_A_NUMBERED_STEP:
             return second in listed_words("objects")
         if first in listed_words("leads"):

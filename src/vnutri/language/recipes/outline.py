@@ -196,6 +196,7 @@ def _title_marks(each: _Labelled, below: _Labelled) -> tuple[bool, ...]:
     is_name = each.features.isdisjoint(("sentence", "talk", "chatter"))
     is_food = bool(each.line.foods) or is_title(each.line.core)
     return (
+        "named_title" in each.features,
         is_name and each.line.is_marked,
         is_name and is_food and below.label.name == "fact",
         is_food and (is_name or "first" in each.features),
