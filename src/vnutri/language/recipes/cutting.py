@@ -60,7 +60,7 @@ def _cells(raw: str, whole: Line) -> list[Line]:
     if whole.is_a("panel") or (nutrients_in(whole) == "nutrient"):
         return [whole]
     if len(cells) < 2:
-        return [whole.saying(whole.text.strip("|;, "))] if "|" in raw or texts[1:] else [whole]
+        return [whole.saying(re.sub(r"^[|;, ]+|[,;]{2,}$|[| ]+$", "", whole.text))]
     if cells[0].is_numbered and not cells[0].name_words:
         return [whole]
     is_unit = [cell.core.removesuffix("s") in units() for cell in cells]
@@ -135,7 +135,7 @@ def _heading_and_rest(line: Line) -> tuple[Line | None, Line]:
         return None, line
     name, rest = line.saying(found[1]), replace(line.saying(found[2]), gap=0)
     heading = replace(name.saying(f"{name.text}:"), bullet="")
-    if name.is_a("opener") or name.is_a("method"):
+    if name.is_a("opener") or name.is_a("method") or name.said[:1] == ("ingredient",):
         return (None, line) if is_fact(rest) else (heading, rest)
     first = rest.saying(re.split(r",|\bor\b", rest.text)[0])
     is_named = name.is_a("for_the") or name.is_part or not (name.foods or name.is_section)
@@ -158,6 +158,7 @@ def _ingredients(line: Line, *, is_list: bool) -> list[Line]:
         return [line]
     listed, *after = re.split(r"(?<=[a-z)]{3})[.!] (?=[A-Z])", line.text, maxsplit=1)
     joints = r"[,;] (?:and )?| [+] " + r"| / " * (is_list and not line.measures)
+    joints += r"| [-–—/] (?=\d)" * bool(line.amount)
     texts = list(_gathered(line, re.split(f"({joints}){_OUTSIDE_BRACKETS}", listed)))
     if len(texts) == 1 and line.amount:
         texts = list(_run_together(line, listed))

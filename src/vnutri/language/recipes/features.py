@@ -104,11 +104,18 @@ def features_of(lines: Sequence[Line]) -> list[set[str]]:
             "heads_amounts": is_name and any(measured[i + 1 : i + 2]),
             "echoed": is_name and bool(foods & echoes),
             "echoed_by_name": is_name and any(_echoes(other, line) for other in below),
+            "made_dish": is_name and any(measured[i + 1 : i + 2]) and _is_made(line, own),
             "repeated": is_name and uses[line.name_words] > 1 and not is_in_title,
             "in_title": is_name and is_in_title,
         }
         own |= {name for name, holds in around.items() if holds} | {"always"}
     _mark_panels(lines, found, habits)
+    # A writer who heads one part of the list heads the others too.
+    heads = [own for own in found if "heads_amounts" in own and "first" not in own]
+    sure = [own for own in heads if own & {"part", "for_the", "colon", "begins_group"}]
+    for own in heads:
+        if own & {"title_case", "capitals"} and any(other is not own for other in sure[:2]):
+            own.add("among_headings")
     return found
 
 
@@ -118,11 +125,16 @@ def _echoes(item: Line, name: Line) -> bool:
     return bool(named and item.amount) and named <= set(item.said)
 
 
+def _is_made(line: Line, own: set[str]) -> bool:
+    """It names a dish, as "Meatballs" does, and not a raw food that a dish is called after."""
+    is_raw = "one_name" in own and line.foods[0].value.kind in _RAW_KINDS
+    return line.is_title_cased and dish_in_title(line.core) is not None and not is_raw
+
+
 def _is_like_a_title(line: Line, own: set[str], habits: _Habits) -> bool:
     """Also one that is a food, or begins like an amount: "Guacamole", "One Pot Tuna Bake"."""
     is_measured = line.text[0].isnumeric() and line.amount and not {"count", "dish"} <= own
-    is_raw = "one_name" in own and line.foods[0].value.kind in _RAW_KINDS
-    is_named = len(line.other_words) > 1 or (dish_in_title(line.core) is not None and not is_raw)
+    is_named = len(line.other_words) > 1 or _is_made(line, own)
     is_named = is_named or (len(line.name_words) > 1 and own.isdisjoint(("staple", "count")))
     is_unlike = habits.has_amounts and line.is_title_cased and not habits.is_title_cased
     return (

@@ -161,11 +161,19 @@ def _goes_on(line: Line, below: Line, width: int | None) -> bool:
             line.is_instruction or len(line.other_words) > _MOST_ASIDE_WORDS
         )
         is_size = below.amount and below.amount.unit and below.amount.unit.length
-        if is_prose and (line.text[-1] not in ".!?" or not below.amount):
+        if is_prose and (line.text[-1] not in ".!?" or not is_new):
             return True
-        is_rest = (is_lower and not below.amount) or (is_size and not below.foods)
+        is_unit = below.amount and not below.amount.counted and line.text[-1].isnumeric()
+        is_rest = (is_lower and not below.amount) or is_unit or (is_size and not below.foods)
         if is_rest and (not below.foods or _is_full(line, below, width)):
             return True
+    if width and _is_full(line, below, width) and not (below.amount or is_fact(below)):
+        # A brand's name or a title, broken between two of its capitals.
+        is_name = line.text.split()[-1].lstrip("(")[:1].isupper() and line.text[-1] not in ").!"
+        if is_name and not below.is_a("for_the"):
+            return True
+    if line.text.endswith(",") and line.has("chatter") and not below.measures:
+        return True  # A sign-off, and the name under it.
     if is_fact(below) or nutrients_in(below) or below.is_a("system"):
         return False
     if line.bullet and below.indent > line.indent:
