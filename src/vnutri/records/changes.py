@@ -44,7 +44,7 @@ def read_amount(text: str, food: Food) -> Amount:
 
 
 def suggest_foods(query: str, lexicon: Lexicon) -> list[Food]:
-    """Everyday foods whose names start with the words typed, then rows of the whole of SR28."""
+    """Everyday foods whose names start with the words typed, then rows of the whole tables."""
     said = words(query)
     if not said:
         return []

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from vnutri.common.errors import InputError
 from vnutri.language.lexicon import Lexicon
 from vnutri.language.measures import units
 from vnutri.language.recipes.facts import is_fact, is_label, nutrients_in
@@ -11,7 +12,10 @@ from vnutri.language.recipes.line import Line
 from vnutri.language.recipes.wording import listed_words, pattern
 from vnutri.language.words import word_set
 
-_LONGEST_CUT = 10_000
+MAX_LINES = 1000
+_LONGEST_CUT = 3000
+_MOST_GROWTH = 2
+"""Of the number of lines, by cutting."""
 _MOST_HEADING_WORDS = 6
 _FEWEST_IN_A_LIST = 3
 _CELLS = re.compile(r"\t|\||(?<=\S) {3,}|\.{4,}| [•·▢●▪] ?")
@@ -56,14 +60,14 @@ def _cells(raw: str, whole: Line) -> list[Line]:
     if whole.is_a("panel") or (nutrients_in(whole) == "nutrient"):
         return [whole]
     if len(cells) < 2:
-        return [whole.saying(whole.text.strip("|;, "))] if "|" in raw or texts[1:] else [whole]
+        return [whole.saying(re.sub(r"^[|;, ]+|[,;]{2,}$|[| ]+$", "", whole.text))]
     if cells[0].is_numbered and not cells[0].name_words:
         return [whole]
     is_unit = [cell.core.removesuffix("s") in units() for cell in cells]
     amounts = [c for c, unit in zip(cells, is_unit, strict=True) if c.is_only_amount or unit]
     names = [cell for cell in cells if cell not in amounts]
-    if any(cell.is_a("opener") for cell in cells) and not any(c.measures for c in cells):
-        return [whole.saying(next(cell.text for cell in cells if cell.is_a("opener")))]
+    if sum(listed_words("columns").issuperset(cell.said or "-") for cell in cells) > len(cells) / 2:
+        return [whole.saying("Ingredients")]
     if names and is_label(names[0]) and len(cells) == 2:
         return [whole.saying(f"{cells[0].text.rstrip(':')}: {cells[1].text}")]
     if amounts and names and not (names[0].amount and names[0].amount.counted):
@@ -99,7 +103,13 @@ def cut(lines: Sequence[Line]) -> list[Line]:
             heading, rest = _heading_and_rest(section)
             is_list = is_alone or bool(heading and heading.is_a("opener"))
             pieces += [*filter(None, [heading]), *_ingredients(rest, is_list=is_list)]
+        require_few(len(pieces) // _MOST_GROWTH)
     return pieces
+
+
+def require_few(lines: int) -> None:
+    if lines > MAX_LINES:
+        raise InputError(f"more than the limit of {MAX_LINES} lines")
 
 
 def _sections(line: Line) -> list[Line]:
@@ -117,15 +127,19 @@ def _sections(line: Line) -> list[Line]:
 
 def _heading_and_rest(line: Line) -> tuple[Line | None, Line]:
     """ "Glaze: 50 g sugar" has a heading, but "Sugar: 50 g" and "Garlic: 2 cloves" have none."""
+    if (need := pattern("need").search(line.text)) and line.saying(line.text[need.end() :]).amount:
+        rest = replace(line.saying(line.text[need.end() :]), gap=0)
+        return line.saying(f"{line.text[: need.end()].rstrip(': ')}:"), rest
     found = re.match(r"([^:]{2,60}?)(?:: ?| [-–—] )(.*\w.*)", line.text)
     if not found or is_fact(line):
         return None, line
     name, rest = line.saying(found[1]), replace(line.saying(found[2]), gap=0)
     heading = replace(name.saying(f"{name.text}:"), bullet="")
-    if name.is_a("opener") or name.is_a("method"):
+    if name.is_a("opener") or name.is_a("method") or name.said[:1] == ("ingredient",):
         return (None, line) if is_fact(rest) else (heading, rest)
     first = rest.saying(re.split(r",|\bor\b", rest.text)[0])
     is_named = name.is_a("for_the") or name.is_part or not (name.foods or name.is_section)
+    is_named = is_named or set(name.said) <= set(first.said)  # "Rice: 2 cups of rice".
     is_short = len(name.said) <= _MOST_HEADING_WORDS and not name.measures
     # Without an amount, "To serve: rice" says how much there is, so it stays whole.
     is_listed = rest.amount or (name.is_a("for_the") and not line.has("use"))
@@ -140,8 +154,11 @@ def _ingredients(line: Line, *, is_list: bool) -> list[Line]:
     """`is_list` if the line is known to be a whole list, so that it needs no amounts."""
     if len(line.text) > _LONGEST_CUT or line.is_instruction or nutrients_in(line):
         return [line]
+    if not is_list and len(line.measures) < 2:
+        return [line]
     listed, *after = re.split(r"(?<=[a-z)]{3})[.!] (?=[A-Z])", line.text, maxsplit=1)
     joints = r"[,;] (?:and )?| [+] " + r"| / " * (is_list and not line.measures)
+    joints += r"| [-–—/] (?=\d)" * bool(line.amount)
     texts = list(_gathered(line, re.split(f"({joints}){_OUTSIDE_BRACKETS}", listed)))
     if len(texts) == 1 and line.amount:
         texts = list(_run_together(line, listed))

@@ -18,7 +18,7 @@ _ECHO_WITHIN_LINES, _NEAR_LINES = 6, 5
 _MOST = 0.7
 """The share of a list's lines that makes a habit."""
 _STAPLE_KINDS = ("spice", "herb", "oil")
-_RAW_KINDS = ("meat", "fish", "egg", "grain", "vegetable", "fruit")
+_RAW_KINDS = ("meat", "fish", "grain", "vegetable", "fruit")
 _SECTIONS = ("opener", "method", "aside", "panel")
 
 
@@ -103,19 +103,38 @@ def features_of(lines: Sequence[Line]) -> list[set[str]]:
             "stands_alone": (is_name or (i == 0 and "count" in own)) and gap_above and gap_below,
             "heads_amounts": is_name and any(measured[i + 1 : i + 2]),
             "echoed": is_name and bool(foods & echoes),
+            "echoed_by_name": is_name and any(_echoes(other, line) for other in below),
+            "made_dish": is_name and any(measured[i + 1 : i + 2]) and _is_made(line, own),
             "repeated": is_name and uses[line.name_words] > 1 and not is_in_title,
             "in_title": is_name and is_in_title,
         }
         own |= {name for name, holds in around.items() if holds} | {"always"}
     _mark_panels(lines, found, habits)
+    # A writer who heads one part of the list heads the others too.
+    heads = [own for own in found if "heads_amounts" in own and "first" not in own]
+    sure = [own for own in heads if own & {"part", "for_the", "colon", "begins_group"}]
+    for own in heads:
+        if own & {"title_case", "capitals"} and any(other is not own for other in sure[:2]):
+            own.add("among_headings")
     return found
+
+
+def _echoes(item: Line, name: Line) -> bool:
+    """ "Salmon", and below it "4 salmon fillets"."""
+    named = {name.said[span.end - 1] for span in name.foods}
+    return bool(named and item.amount) and named <= set(item.said)
+
+
+def _is_made(line: Line, own: set[str]) -> bool:
+    """It names a dish, as "Meatballs" does, and not a raw food that a dish is called after."""
+    is_raw = "one_name" in own and line.foods[0].value.kind in _RAW_KINDS
+    return line.is_title_cased and dish_in_title(line.core) is not None and not is_raw
 
 
 def _is_like_a_title(line: Line, own: set[str], habits: _Habits) -> bool:
     """Also one that is a food, or begins like an amount: "Guacamole", "One Pot Tuna Bake"."""
     is_measured = line.text[0].isnumeric() and line.amount and not {"count", "dish"} <= own
-    is_raw = "one_name" in own and line.foods[0].value.kind in _RAW_KINDS
-    is_named = len(line.other_words) > 1 or (dish_in_title(line.core) is not None and not is_raw)
+    is_named = len(line.other_words) > 1 or _is_made(line, own)
     is_named = is_named or (len(line.name_words) > 1 and own.isdisjoint(("staple", "count")))
     is_unlike = habits.has_amounts and line.is_title_cased and not habits.is_title_cased
     return (
@@ -151,7 +170,7 @@ def _words(line: Line) -> set[str]:
     clause = line.saying(re.split(r"[,;(]|(?<=\w{3})\. | [-–—] ", line.text)[0]) if amount else line
     is_short = count <= _MOST_NAME_WORDS and not line.is_instruction
     is_late = not amount and is_short and bool(line.measures) and not line.has("cooking")
-    is_late = is_late and any(m.unit or m.end >= len(line.core) - 1 for m in line.measures)
+    is_late = is_late and (any(m.unit for m in line.measures) or _ends_in_a_count(line))
     is_bare = not amount and not is_late
     parts = listed_words("parts") | {"and", "the"}
     holds = {
@@ -165,24 +184,34 @@ def _words(line: Line) -> set[str]:
         "staple": is_bare and _is_staple(line),
         "use": line.has("use") and not line.is_instruction and not line.is_a("for_the"),
         "clauses": is_bare and not {",", "or"}.isdisjoint(line.said),
-        "number_within": is_bare and line.measures and line.foods and not line.is_prose,
+        "number_within": is_bare
+        and line.foods
+        and not line.is_prose
+        and re.search(r"\d", line.core),
         "prose": line.is_prose and not (amount and clause.foods),
         "verb": line.is_instruction,
         "long": len(clause.name_words) > _MOST_ITEM_WORDS,
         "talk": not listed_words("talk").isdisjoint(_unnamed(clause)),
         "cooking": not amount and line.has("cooking"),
         "chatter": not amount and line.saying(line.core).has("chatter"),
+        "named_title": line.is_a("named_title"),
         "note": line.is_a("note"),
         "equipment": is_not_food(line.plain),
         "utensil": line.is_a("utensil")
         and not (line.foods and amount and amount.unit and amount.unit.is_standard),
-        "for_the": line.is_a("for_the") and count <= _MOST_ITEM_WORDS and ": " not in line.core,
+        "for_the": line.is_a("for_the")
+        and count <= _MOST_ITEM_WORDS
+        and not re.search(r"\D: ", line.core),
         "system": line.is_a("system"),
         "part": is_bare and line.is_part,
         "only_part": is_bare and count and set(line.name_words) <= parts,
         "dish": not (amount and amount.unit) and is_short and is_title(line.core),
     }
     return {name for name, is_so in holds.items() if is_so}
+
+
+def _ends_in_a_count(line: Line) -> bool:
+    return bool(re.search(r"\d(?:,[^,]*)?$", line.core))
 
 
 def _unnamed(line: Line) -> list[str]:
@@ -195,7 +224,8 @@ def _is_staple(line: Line) -> bool:
     """Foods that lists give without an amount, and that no part of a dish is named after."""
     kinds = [span.value.kind in _STAPLE_KINDS or not span.value.kcal_per_g for span in line.foods]
     is_plain = len(line.other_words) < (1 if line.is_title_cased else 3)
-    return bool(kinds) and all(kinds) and not line.is_part and is_plain
+    is_oil = any(span.value.family == "oil" for span in line.foods[-1:])
+    return bool(kinds) and (all(kinds) or is_oil) and not line.is_part and is_plain
 
 
 def _form(line: Line, habits: _Habits) -> set[str]:
@@ -207,6 +237,7 @@ def _form(line: Line, habits: _Habits) -> set[str]:
     is_marked_list = habits.is_bulleted or habits.is_numbered
     holds = {
         "sentence": is_name and (is_stop or bool(re.search(r"[!?]\W*$", text))),
+        "stop": is_name and text.endswith("."),
         "numbered": line.is_numbered and not habits.is_numbered,
         "colon": is_name and text.endswith(":"),
         "marked": is_heading and line.is_marked and not line.bullet,
@@ -215,6 +246,9 @@ def _form(line: Line, habits: _Habits) -> set[str]:
         "capital_first": is_name and text[:1].isupper(),
         "lower_first": is_name and text[:1].islower(),
         "bulleted_like_items": is_marked_list and is_like and not line.is_instruction,
-        "unbulleted": is_marked_list and is_name and not (line.bullet or line.is_numbered),
+        "unbulleted": is_marked_list
+        and not (line.amount and line.foods)
+        and not (line.amount and line.amount.unit)
+        and not (line.bullet or line.is_numbered),
     }
     return {name for name, is_so in holds.items() if is_so}

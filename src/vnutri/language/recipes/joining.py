@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
 from vnutri.language.dishes import is_title
 from vnutri.language.measures import units
@@ -75,18 +75,22 @@ def _is_name(line: Line) -> bool:
 
 
 def _are_names_first(lines: Sequence[Line]) -> bool:
-    """Every amount has its food on the same side. The ends of the list show which, and so
-    do pairs such as "2" and "salt"."""
-    above = below = 0.0
-    for first, second in pairwise(lines):
-        is_apart = 1 + second.gap
-        above += _fit(second, first) / is_apart
-        below += _fit(first, second) / is_apart
-    return above > below
+    """Every amount has its food on the same side: the one that leaves fewer amounts without a
+    name or, failing that, fewer odd pairs such as "2" and "salt"."""
+    start = next((i + 1 for i, line in enumerate(lines) if line.is_a("opener")), 0)
+    listed = list(takewhile(_is_of_the_list, lines[start:]))
+    # A name that begins with a unit follows its number.
+    above = [_fit(b, a) / (1 + b.gap) for a, b in pairwise(listed) if not a.amount]
+    below = [_fit(a, b) / (1 + b.gap) for a, b in pairwise(listed)]
+    return (sum(map(bool, above)), sum(above)) > (sum(map(bool, below)), sum(below))
+
+
+def _is_of_the_list(line: Line) -> bool:
+    return not (line.is_a("method") or line.is_a("panel") or nutrients_in(line) == "nutrient")
 
 
 def _fit(amount: Line, name: Line) -> float:
-    if not amount.is_only_amount or amount.is_numbered or not _is_name(name) or nutrients_in(name):
+    if not amount.is_only_amount or amount.is_numbered or not _is_name(name):
         return 0
     if not name.foods or name.is_part:
         return _POOR_FIT
@@ -150,16 +154,26 @@ def _goes_on(line: Line, below: Line, width: int | None) -> bool:
         return below.text.count(")") > below.text.count("(") or (is_lower and not is_new)
     if re.split(r"[\s(]", line.text)[-1] in listed_words("unfinished"):
         return True
+    if line.amount and "or" in (*line.said[-1:], *below.said[:1]):
+        return True
     if width and _is_full(line, below, width * _RAGGED_SHARE):
         is_prose = not line.amount and (
             line.is_instruction or len(line.other_words) > _MOST_ASIDE_WORDS
         )
         is_size = below.amount and below.amount.unit and below.amount.unit.length
-        if is_prose and (line.text[-1] not in ".!?" or not below.amount):
+        if is_prose and (line.text[-1] not in ".!?" or not is_new):
             return True
-        is_rest = (is_lower and not below.amount) or (is_size and not below.foods)
+        is_unit = below.amount and not below.amount.counted and line.text[-1].isnumeric()
+        is_rest = (is_lower and not below.amount) or is_unit or (is_size and not below.foods)
         if is_rest and (not below.foods or _is_full(line, below, width)):
             return True
+    if width and _is_full(line, below, width) and not (below.amount or is_fact(below)):
+        # A brand's name or a title, broken between two of its capitals.
+        is_name = line.text.split()[-1].lstrip("(")[:1].isupper() and line.text[-1] not in ").!"
+        if is_name and not below.is_a("for_the"):
+            return True
+    if line.text.endswith(",") and line.has("chatter") and not below.measures:
+        return True  # A sign-off, and the name under it.
     if is_fact(below) or nutrients_in(below) or below.is_a("system"):
         return False
     if line.bullet and below.indent > line.indent:

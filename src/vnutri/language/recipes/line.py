@@ -6,7 +6,7 @@ from functools import cached_property
 
 from vnutri.foods.table import Food
 from vnutri.language.lexicon import Lexicon
-from vnutri.language.measures import Measure, find_measures
+from vnutri.language.measures import Measure, find_measures, units
 from vnutri.language.numbers import tidy
 from vnutri.language.phrases import MAX_LINE_CHARS
 from vnutri.language.recipes.wording import listed_words, pattern
@@ -15,6 +15,8 @@ from vnutri.language.words import Span, Words, find_names, is_word_of_name, word
 _FEWEST_WORDS_OF_A_NUMBERED_STEP = 8
 """Shorter, "2 Chop suey rolls" is more likely a count."""
 _FEWEST_WORDS_OF_PROSE = 7
+_LONGEST_LINE = 20_000
+"""No ingredient is near it, and of a step or a note no more is kept."""
 _BRACKETS = re.compile(r"\([^()]*\)?")
 _EMPHASIS = re.compile(r"(\*{1,3}|_{1,3}|={2,}|-{2,}|~+) ?([^*_=~]+?) ?\1:?|\[([^\[\]]+)\]:?")
 _LINK = re.compile(r"!\[[^\]]{0,300}\]\([^()]*\)|\[([^\[\]]{1,300})\]\((?:https?:|/|#)[^()]*\)")
@@ -36,7 +38,10 @@ class Line:
 
     @classmethod
     def of(cls, raw: str, lexicon: Lexicon, gap: int = 0) -> "Line":
-        text = " ".join(_LINK.sub(lambda link: link[1] or "", raw).split())
+        text = " ".join(
+            _LINK.sub(lambda link: link[1] or "", " ".join(raw.split())[:_LONGEST_LINE]).split()
+        )
+        text = pattern("sender").sub("", text, count=1)
         hashes = re.match(r"#+ |##+", text)
         text = text[hashes.end() :].strip("# ") if hashes else text
         bullet = ""
@@ -118,6 +123,9 @@ class Line:
         first, second = self.said[start : start + 2]
         if any(span.start == start and span.end > start + 1 for span in self.foods):
             return False
+        is_sentence = self.text.endswith(".") and "," not in self.said
+        if is_numbered and is_sentence and not {"the", "a"}.isdisjoint(self.said[2:]):
+            return first not in units()
         if is_numbered and len(self.said) < _FEWEST_WORDS_OF_A_NUMBERED_STEP:
             return second in listed_words("objects")
         if first in listed_words("leads"):
@@ -129,6 +137,8 @@ class Line:
             return second in listed_words("objects") and not is_joint and second != "all"
         # "Rolls" and "Store-bought" are no verbs.
         is_noun = re.match(r"[\d\W]*\w+([^s\W]s\b|-(?!fry|heat|cook|bake)\w)", self.core)
+        if second == ",":  # "Whisk, pour and bake", but not "Cream, to serve".
+            return not listed_words("verbs").isdisjoint(self.said[start + 2 : start + 3])
         return not is_noun and second not in listed_words("not_objects")
 
     @cached_property
