@@ -48,8 +48,9 @@ def test_the_pictures_alone(goulash):
 
 def test_subtitles_serve_in_place_of_speech(goulash, tmp_path):
     video = shutil.copy(goulash, tmp_path / "a.webm")
-    (tmp_path / "a.srt").write_text("1\n00:00:09,000 --> 00:00:12,000\nAdd 700 g of beef.\n")
-    assert rows(vnutri.estimate(video, end_s=14))["beef"] == (700, "speech")
+    said = "Here I have 700 g of beef, which I have cut into cubes, and now it goes in the pot."
+    (tmp_path / "a.srt").write_text(f"1\n00:00:09,000 --> 00:00:12,000\n{said}\n")
+    assert rows(vnutri.estimate(video, start_s=8, end_s=14))["beef"] == (700, "speech")
 
 
 def test_a_written_recipe_gives_the_amounts(example, tmp_path):

@@ -17,7 +17,7 @@ from vnutri.estimation.portions import with_portions
 from vnutri.estimation.result import Estimate
 from vnutri.language.lexicon import load_lexicon
 from vnutri.language.recipes import read_lines, read_recipe_file
-from vnutri.media.paths import subtitle_file
+from vnutri.media.paths import subtitle_files
 from vnutri.networks.vlm import USUAL_TIMEOUT_S, VlmChoice
 from vnutri.selection.footage import Footage
 from vnutri.sources import OPTIONAL, chosen
@@ -54,9 +54,8 @@ def run(
 def other_files(request: Request) -> list[FileId]:
     """Those that are read besides the footage."""
     case, is_heard = request.case, any(s.reads_subtitles for s in chosen(request.sources))
-    subtitles = filter(
-        None, map(subtitle_file, case.footage.paths if case.footage and is_heard else ())
-    )
+    videos = case.footage.paths if case.footage and is_heard else ()
+    subtitles = (path for video in videos for path in subtitle_files(video))
     recipe = case.recipe.files if case.recipe else ()
     return [*map(FileId.of, subtitles), *case.lexicon.table.files, *recipe]
 

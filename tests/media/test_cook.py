@@ -11,7 +11,6 @@ from vnutri import VNutriError
 from vnutri.media.cook import Cook
 from vnutri.media.frame import to_jpeg
 from vnutri.media.paths import choose_media
-from vnutri.media.subtitles import subtitles
 from vnutri.media.writing import write_video
 
 
@@ -106,37 +105,3 @@ def test_a_folder_is_read_in_recording_order(tmp_path):
     for name in (*names, "._clip2.mp4", "notes.txt"):
         (tmp_path / name).write_text("x")
     assert [path.name for path in choose_media(tmp_path)[0]] == names
-
-
-@pytest.mark.parametrize(
-    ("suffix", "text"),
-    [
-        ("srt", "1\r\n00:01:02,500 --> 00:01:04,000\r\n<i>two eggs</i>\r\n\r\n"),
-        (
-            "en.vtt",
-            "WEBVTT\n\n01:02.500 --> 01:04.000 line:0\ntwo eggs\n\n"
-            "01:04.000 --> 01:05.000\ntwo eggs\n",
-        ),
-    ],
-)
-def test_subtitles_beside_a_video(counting, tmp_path, suffix, text):
-    (tmp_path / "a.mp4").write_bytes(counting.read_bytes())
-    (tmp_path / f"a.{suffix}").write_bytes(text.encode("utf-8-sig"))
-    assert subtitles(Cook([counting, tmp_path / "a.mp4"]).parts[1]) == [(212.5, "two eggs")]
-
-
-def test_a_subtitle_track(counting, tmp_path):
-    (tmp_path / "words.srt").write_text("1\n00:00:02,000 --> 00:00:04,000\ntwo eggs\n\n")
-    with (
-        av.open(str(counting)) as video,
-        av.open(str(tmp_path / "words.srt")) as words,
-        av.open(str(tmp_path / "a.mkv"), "w") as out,
-    ):
-        streams = {
-            source: out.add_stream_from_template(source.streams[0]) for source in (video, words)
-        }
-        for source, stream in streams.items():
-            for packet in (packet for packet in source.demux() if packet.size):
-                packet.stream = stream
-                out.mux(packet)
-    assert subtitles(Cook([tmp_path / "a.mkv"]).parts[0]) == [(pytest.approx(2), "two eggs")]

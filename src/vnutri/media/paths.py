@@ -1,23 +1,24 @@
 """Which files make up a cook. Each other file is known not to matter, or is named as unread."""
 
-import glob
 import os
 import re
+import time
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import Path
 
 from vnutri.common.errors import MediaError, printable
 from vnutri.common.files import StrPath, require_file
 from vnutri.common.progress import warn
 from vnutri.media.cameras import previews, recordings
+from vnutri.media.subtitle_names import SUBTITLE_FOLDERS, SUBTITLE_SUFFIXES, Tags, owners
 
 PHOTO_SUFFIXES = frozenset(".jpg .jpeg .png .webp .heic .heif .avif".split())
 MEDIA_SUFFIXES = PHOTO_SUFFIXES.union(
     ".mp4 .m4v .mov .mkv .webm .avi .mts .m2ts .ts .mpg .mpeg .wmv .flv .3gp .ogv "
     ".h264 .hevc".split()
 )
-SUBTITLE_SUFFIXES = (".srt", ".vtt")
 MAX_VIDEOS = 2000
 MAX_FILES = 60_000
 """A still a second for 16 hours. A result lists its files, and must stay small enough to open."""
@@ -35,7 +36,7 @@ UNREAD_FOOTAGE = {
 }
 # Previews, thumbnails and indexes that cameras and file managers leave.
 _SIDECARS = (".lrv", ".lrf", ".thm", ".xmp", ".aae", ".db", ".ini")
-_ENGLISH_SUBTITLES = re.compile(r"(\.en(g|[-_]\w+)?)?\.(srt|vtt)$", re.IGNORECASE)
+_COARSEST_TICK_S = 2  # Of FAT, as on a camera's card.
 _MOST_NAMED = 10
 
 
@@ -56,15 +57,17 @@ def contents_of(folder: Path) -> Contents:
         raise MediaError(f"{folder}: cannot be read ({error.strerror})") from error
     media = [path for path in files if path.suffix.lower() in MEDIA_SUFFIXES]
     unread = {p: cause for p in files if (cause := UNREAD_FOOTAGE.get(p.suffix.lower()))}
-    stems, known = {path.stem for path in media if not is_photo_name(path)}, {*media, *unread}
-    others = [
-        path
-        for path in files
-        if path not in known
-        and path.suffix.lower() not in _SIDECARS
-        and _ENGLISH_SUBTITLES.sub("", path.name) not in stems
-    ]
+    known = {*media, *unread, *_subtitles_of_videos(folder)}
+    others = [p for p in files if p not in known and p.suffix.lower() not in _SIDECARS]
     return Contents(recordings(set(media) - previews(media)), unread, others)
+
+
+def _subtitles_of_videos(folder: Path) -> list[Path]:
+    """In a folder such as Subs, or in one inside that, all are taken to have a video."""
+    own = _listing(folder)
+    is_for_subtitles = any(name.casefold() in SUBTITLE_FOLDERS for name in folder.parts[-2:])
+    stems = own.subtitles if is_for_subtitles and not own.video_stems else own.video_stems
+    return [path for stem in stems for path, _ in own.subtitles.get(stem, ())]
 
 
 def media_in(folder: Path) -> list[Path]:
@@ -125,11 +128,66 @@ def choose_media(given: StrPath | Iterable[StrPath]) -> tuple[list[Path], list[s
     return [path for path in paths if path not in unread], warnings
 
 
-def subtitle_file(video: Path) -> Path | None:
-    """NAME.srt or NAME.vtt beside the video, or an English one such as NAME.en.srt."""
+def subtitle_files(video: Path) -> list[Path]:
+    """Those that may be read for a video, the best first."""
+    return [
+        path
+        for path, tags in subtitles_named_after(video)
+        if not tags.is_foreign and os.access(path, os.R_OK) and path.stat().st_size
+    ]
+
+
+def subtitles_named_after(video: Path) -> list[tuple[Path, Tags]]:
+    """In any language, beside the video or in a folder such as Subs. The best is first."""
     if is_photo_name(video):
-        return None
-    beside = video.parent.glob(f"{glob.escape(video.stem)}.*")
-    return min(
-        (p for p in beside if _ENGLISH_SUBTITLES.match(p.name, len(video.stem))), default=None
-    )
+        return []
+    stem = video.stem.casefold()
+    own = _listing(video.parent)
+    found = list(own.subtitles.get(stem, ()))
+    for folder in filter(None, map(own.folders.get, SUBTITLE_FOLDERS)):
+        inner = _listing(folder)
+        found += inner.subtitles.get(stem, ())
+        # Files such as 2_English.srt are known only by their folder.
+        if stem in inner.folders:
+            found += _listing(inner.folders[stem]).unnamed
+        if own.video_stems == {stem}:
+            found += inner.unnamed
+    return sorted(dict(found).items(), key=lambda each: (each[1].rank, each[0]))
+
+
+@dataclass(frozen=True)
+class _Listing:
+    """Of one folder, by case-folded names."""
+
+    video_stems: set[str]
+    folders: dict[str, Path]
+    subtitles: dict[str, list[tuple[Path, Tags]]]
+    unnamed: list[tuple[Path, Tags]]
+    """Subtitles that are named after English alone."""
+
+
+def _listing(folder: Path) -> _Listing:
+    """It is kept until the folder changes, or each video of a folder would list all of it."""
+    try:
+        stat = folder.stat()
+        # A change within one tick of the file system's clock would not show in its time.
+        is_settled = abs(time.time() - stat.st_mtime) > _COARSEST_TICK_S
+        return (_list if is_settled else _list.__wrapped__)(folder, stat.st_ino, stat.st_mtime_ns)
+    except OSError:
+        return _Listing(set(), {}, {}, [])
+
+
+@lru_cache(maxsize=64)
+def _list(folder: Path, *_stamp: int) -> _Listing:
+    with os.scandir(folder) as scanned:
+        entries = [entry for entry in scanned if not entry.name.startswith(".")]
+    files = [folder / entry.name for entry in entries if entry.is_file()]
+    folders = {entry.name.casefold(): folder / entry.name for entry in entries if entry.is_dir()}
+    videos = (p for p in files if p.suffix.lower() in MEDIA_SUFFIXES and not is_photo_name(p))
+    listing = _Listing({path.stem.casefold() for path in videos}, folders, {}, [])
+    for path in (path for path in files if path.suffix.lower() in SUBTITLE_SUFFIXES):
+        for stem, tags in owners(path, listing.video_stems):
+            listing.subtitles.setdefault(stem, []).append((path, tags))
+        if re.match(r"[\d\W_]*en(g|glish)?(?![a-z])", path.stem, re.IGNORECASE):
+            listing.unnamed.append((path, Tags.of("en", path.stem)))
+    return listing

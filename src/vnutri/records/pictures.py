@@ -14,7 +14,7 @@ from vnutri.common.progress import Quiet
 from vnutri.common.provenance import FileId, FootageId
 from vnutri.estimation.result import Estimate
 from vnutri.media.cook import Cook
-from vnutri.media.paths import MEDIA_SUFFIXES, subtitle_file
+from vnutri.media.paths import MEDIA_SUFFIXES, subtitle_files
 from vnutri.records.results import Record
 from vnutri.records.sources import SOURCES_NAME, Source, find_sources, read_sources, write_sources
 from vnutri.records.stills import Stills, large_still, made_safe, moments, take_stills
@@ -176,7 +176,7 @@ def delete_record(record: Record) -> None:
     with record.locked():
         if folder.is_dir() and not folder.is_symlink():
             for copy in (folder / Path(source.path).name for source in read_sources(folder)):
-                for path in filter(None, (subtitle_file(copy), copy)):
+                for path in (*subtitle_files(copy), copy):
                     path.unlink(missing_ok=True)
             _delete_stills(record)
             remove_drafts(folder)

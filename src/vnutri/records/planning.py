@@ -12,7 +12,7 @@ from vnutri.common.progress import Progress, Quiet
 from vnutri.common.provenance import FootageId
 from vnutri.estimation.contract import Request
 from vnutri.language.lexicon import Lexicon
-from vnutri.media.paths import subtitle_file
+from vnutri.media.paths import subtitle_files
 from vnutri.networks.vlm import VlmChoice
 from vnutri.pipeline import other_files
 from vnutri.records.jobs import Job
@@ -83,7 +83,7 @@ class Task:
 
     @cached_property
     def _subtitles(self) -> list[Path]:
-        return list(filter(None, map(subtitle_file, self.footage.paths)))
+        return [path for video in self.footage.paths for path in subtitle_files(video)]
 
     @cached_property
     def stamp(self) -> str:

@@ -6,6 +6,7 @@ import uuid
 from collections.abc import Collection
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field, replace
+from itertools import chain
 from pathlib import Path
 from time import monotonic
 from typing import Any
@@ -15,7 +16,7 @@ from vnutri.common.files import writing
 from vnutri.common.provenance import FileId
 from vnutri.estimation.contract import Request
 from vnutri.language.lexicon import Lexicon
-from vnutri.media.paths import is_photo_name, subtitle_file
+from vnutri.media.paths import is_photo_name, subtitle_files
 from vnutri.networks.vlm import MODEL_KEY, VlmChoice
 from vnutri.pipeline import other_files, run
 from vnutri.records.pictures import Pictures, footage_id, sources_in, sources_of, take_pictures
@@ -217,6 +218,6 @@ def _keep(pictures: Pictures, record: Record, analysis: Analysis) -> None:
     moved = [replace(s, path=str(record.files_dir / Path(s.path).name)) for s in pictures.sources]
     replace(pictures, sources=moved).save(record)
     with writing(record.files_dir):
-        for path in (*filter(None, map(subtitle_file, paths)), *paths):
+        for path in dict.fromkeys([*chain(*map(subtitle_files, paths)), *paths]):
             shutil.move(path, record.files_dir / path.name)
     return None

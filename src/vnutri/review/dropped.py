@@ -2,13 +2,13 @@
 
 import contextlib
 import json
-import re
 from pathlib import Path
 
 from vnutri.common.errors import InputError
 from vnutri.common.files import read_text, writing
 from vnutri.media.cameras import recordings
-from vnutri.media.paths import MEDIA_SUFFIXES, PHOTO_SUFFIXES, SUBTITLE_SUFFIXES, subtitle_file
+from vnutri.media.paths import MEDIA_SUFFIXES, PHOTO_SUFFIXES, subtitle_files
+from vnutri.media.subtitle_names import SUBTITLE_SUFFIXES, Tags
 from vnutri.records.results import CORRECTIONS_SUFFIX, Record
 from vnutri.review.library import Library
 
@@ -37,11 +37,11 @@ def take_in(folder: Path, library: Library) -> tuple[list[Record], list[Path], l
 
 def _pair_subtitles(subtitles: list[Path], videos: list[Path]) -> list[str]:
     """One file that is named after no video is the only video's, unless it names a language."""
-    unused = sorted(set(subtitles) - set(map(subtitle_file, videos)))
+    unused = sorted(set(subtitles) - {path for video in videos for path in subtitle_files(video)})
     if unused and not videos:
         raise InputError(f"{unused[0].name}: drop subtitles together with their video.")
     is_only_one = len(videos) == len(subtitles) == len(unused) == 1
-    if is_only_one and not re.search(r"\.(?!en)[a-z]{2,3}(-\w+)?$", unused[0].stem):
+    if is_only_one and not Tags.of(unused[0].stem.partition(".")[2]).is_foreign:
         with writing(unused[0]):
             unused[0].rename(videos[0].with_suffix(unused[0].suffix))
         return [f"{unused[0].name} is taken as the subtitles of {videos[0].name}."]

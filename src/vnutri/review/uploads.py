@@ -13,7 +13,8 @@ from starlette.requests import ClientDisconnect
 
 from vnutri.common.errors import InputError, VNutriError
 from vnutri.common.files import writing
-from vnutri.media.paths import MEDIA_SUFFIXES, SUBTITLE_SUFFIXES, UNREAD_FOOTAGE
+from vnutri.media.paths import MEDIA_SUFFIXES, UNREAD_FOOTAGE
+from vnutri.media.subtitle_names import SUBTITLE_SUFFIXES
 from vnutri.records.inbox import UPLOAD_NAME
 from vnutri.records.jobs import file_name
 from vnutri.review.analyses import Analyses
