@@ -41,6 +41,8 @@ class Evidence:
     servings: float | None = None
     ruled_out: tuple[str, ...] = ()
     """Families of food that are not in the dish, whatever they look like."""
+    only_written: tuple[str, ...] = ()
+    """Families that a channel's name or other such text on screen spells out."""
     not_understood: tuple[str, ...] = ()
     passed_over: tuple[str, ...] = ()
     warnings: tuple[str, ...] = ()

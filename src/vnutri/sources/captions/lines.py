@@ -3,73 +3,49 @@
 import math
 import re
 from collections.abc import Sequence
-from functools import lru_cache
 from itertools import pairwise
-from typing import TYPE_CHECKING
 
 from rapidfuzz import fuzz
 
-from vnutri.foods.table import Food
 from vnutri.language.lexicon import Lexicon
 from vnutri.language.match import match_known
-from vnutri.language.measures import find_measures, tidy, units
+from vnutri.language.measures import find_measures, tidy
 from vnutri.language.talk import TimedText
-from vnutri.language.words import word_set, words
-from vnutri.sources.captions import CAPTIONS
-from vnutri.sources.captions.labels import apart_from_labels
+from vnutri.language.words import words
 from vnutri.sources.captions.settings import SETTINGS
-from vnutri.sources.contract import Case
-from vnutri.sources.evidence import Evidence
-from vnutri.sources.talk import evidence_in
+from vnutri.sources.captions.wording import FRACTION_GLYPH, has_amount, is_of_a_recipe, mended
+from vnutri.sources.wording import foods_named
 
-if TYPE_CHECKING:
-    from vnutri.media.cook import Cook
-
-_NUTRITION_PANEL = re.compile(r"nutrition|per 100|daily value|saturates|\bkj\b|ingredients: .*,")
-_PACK_SIZE = re.compile(
-    r"\bnet\.? ?(wt|weight)|\d ?(g|kg|ml|l) ?[℮e]$|\d ?(fl\.? )?(oz|lb)\.? ?\(\d"
+_NUTRITION_PANEL = re.compile(
+    r"nutrition(?!al yeast)|per 100|daily value|saturates|\bkj\b|ingredients: [^\d]*,"
 )
-_NOT_FOR_THE_COOK = re.compile(r"@\w|www\.|\.com\b|subscribe|link in")
+_NET_WEIGHT = re.compile(r"\bnet\.? ?(wt|weight)|\d ?(g|kg|ml|l) ?[℮e]$")
+_TWO_WEIGHTS = re.compile(r"\d ?(fl\.? )?(oz|lb)\.? ?\(\d")
 # Many body cameras print one on every picture. Its last number would count what comes next.
-_TIME_STAMP = re.compile(r"\d: ?\d\d: ?\d\d|20\d\d[-/.]\d\d[-/.]\d\d|\d\d[-/.]\d\d[-/.]20\d\d")
+_TIME_STAMP = re.compile(
+    r"(\d+[-/.]\d\d?[-/.]\d+ ?)?\d+: ?\d\d([:.] ?\d+)*( ?[ap]m\b)?"
+    r"|20\d\d[-/.]\d\d[-/.]\d+|\d\d[-/.]\d\d[-/.]20\d+"
+)
 # A pack of these usually goes in whole. A bag of flour or a bottle of oil does not.
 _USED_WHOLE = re.compile(r"canned |.*(milk|soup|tofu|passata|pasta sauce|pastry|gnocchi)$")
 # This is as likely to be a scale in mid-pour, unless a name stands with it or follows at once.
 _BARE_WEIGHT = re.compile(r"-?[\d.]+ ?(g|kg|oz|ml|lbs?)?")
-_SMALL_WORDS = ("of", "and", "the", "add", "with", "some", "lots")
-
-
-def observe(case: Case, _: Evidence) -> Evidence:
-    if (footage := case.footage) is None:
-        return Evidence()
-
-    def work_out(cook: "Cook") -> object:
-        from vnutri.sources.captions.screens import read_screens
-
-        return read_screens(cook, footage.scan, footage.progress)
-
-    text = caption_text(footage.timed_stage("text", work_out), case.lexicon, footage.scan.is_stills)
-    return apart_from_labels(evidence_in(text, CAPTIONS, case.lexicon), footage.scan)
+_STOP = " ."
 
 
 def caption_text(
     screens: Sequence[tuple[float, list[str]]], lexicon: Lexicon, is_stills: bool = False
 ) -> TimedText:
     """Each line once, however long it stays or grows word by word. In stills, a line that was on
-    the screen before has stayed, however long ago that was."""
+    the screen before has stayed, however long ago that was. " ." ends a sentence."""
     pieces: list[tuple[float, str]] = []
     last_seen: list[tuple[float, int]] = []
+    stops: set[int] = set()
     screens_with_names: dict[float, bool] = {}
     for time_s, read in screens:
-        lines = [tidy(line) for line in read if not _TIME_STAMP.search(line)]
-        lines = [line for line in lines if line and not _NOT_FOR_THE_COOK.search(line)]
-        lines = [_with_spaces(line, lexicon) for line in lines]
-        if any(map(_NUTRITION_PANEL.search, lines)):
-            continue
-        if any(map(_PACK_SIZE.search, lines)):
-            lines = _pack(lines, lexicon)
+        lines = _for_the_cook(read, lexicon)
         screens_with_names[time_s] = len(lines) <= 2 and any(
-            _food_in(line, lexicon) for line in lines
+            foods_named(line, lexicon) for line, _ in lines
         )
         stayed_s = last_seen[-1][0] if is_stills and last_seen else math.inf
         last_seen = [
@@ -77,72 +53,79 @@ def caption_text(
             for seen_s, i in last_seen
             if time_s - seen_s < SETTINGS.remembered_s or seen_s == stayed_s
         ]
-        for line in lines:
-            same = next((i for _, i in reversed(last_seen) if _is_same(line, pieces[i][1])), None)
-            if same is None:
-                same = len(pieces)
+        taken: set[int] = set()  # Two lines of one screen are never the same line.
+        for line, is_stopped in lines:
+            earlier = (
+                i
+                for seen_s, i in reversed(last_seen)
+                if i not in taken and _is_same(line, pieces[i][1], time_s - seen_s, lexicon)
+            )
+            same = next(earlier, len(pieces))
+            if same == len(pieces):
                 pieces.append((time_s, line))
-            elif len(line) > len(pieces[same][1]):
-                pieces[same] = (pieces[same][0], line)
+            pieces[same] = (pieces[same][0], max(line, pieces[same][1], key=_fullness))
             last_seen.append((time_s, same))
-    return [
-        (
-            time_s,
-            line
-            + " ." * (next_s - time_s > SETTINGS.new_sentence_s or _stands_alone(line, lexicon)),
-        )
-        for (time_s, line), (next_s, next_line) in pairwise([*pieces, (math.inf, "")])
-        if not _BARE_WEIGHT.fullmatch(line)
-        or (next_s - time_s < SETTINGS.runs_on_s and next_line[0].isalpha())
-        or screens_with_names.get(time_s)
+            taken.add(same)
+            stops |= {same} if is_stopped else set()
+    text = []
+    for i, ((time_s, line), (next_s, after)) in enumerate(pairwise([*pieces, (math.inf, "")])):
+        runs_on = next_s - time_s < SETTINGS.runs_on_s and after[0].isalpha() and i not in stops
+        if not _BARE_WEIGHT.fullmatch(line) or runs_on or screens_with_names.get(time_s):
+            is_last = i in stops or next_s - time_s > SETTINGS.new_sentence_s
+            text.append((time_s, line + _STOP * (is_last or _stands_alone(line, lexicon))))
+    return text
+
+
+def _for_the_cook(read: list[str], lexicon: Lexicon) -> list[tuple[str, bool]]:
+    """The lines of a screen, each with whether it ends its sentence."""
+    lines = [
+        (text, line.endswith(_STOP))
+        for line in read
+        if (text := mended(_TIME_STAMP.sub(" ", line.removesuffix(_STOP)), lexicon))
     ]
+    texts = [text for text, _ in lines]
+    if any(map(_NUTRITION_PANEL.search, texts)):
+        return []
+    sized = next((text for text in texts if _is_a_packs_size(text, lexicon)), None)
+    return lines if sized is None else [(text, True) for text in _pack(texts, sized, lexicon)]
 
 
-def _with_spaces(line: str, lexicon: Lexicon) -> str:
-    """OCR loses the spaces of tightly set text: "2bayleaves"."""
-    line = re.sub(r"(?<=\d)(?=[a-z]{3})", " ", line)
-    return re.sub(r"[a-z]{7,30}", lambda run: " ".join(_split(run[0], lexicon) or [run[0]]), line)
+def _is_a_packs_size(line: str, lexicon: Lexicon) -> bool:
+    """A recipe gives two units too, but names the food with them."""
+    is_bare = _TWO_WEIGHTS.search(line) and not is_of_a_recipe(line, lexicon)
+    return bool(_NET_WEIGHT.search(line) or is_bare)
 
 
-@lru_cache(maxsize=10_000)
-def _split(run: str, lexicon: Lexicon) -> tuple[str, ...] | None:
-    """The fewest known words that make up `run`."""
-
-    def is_known(word: str) -> bool:
-        known = (lexicon.vocabulary, word_set("descriptors"), units())
-        return word in _SMALL_WORDS or (len(word) > 2 and any(words(word)[0] in k for k in known))
-
-    if is_known(run):
-        return (run,)
-    heads = (run[:length] for length in range(len(run) - 2, 1, -1) if is_known(run[:length]))
-    splits = [(head, *rest) for head in heads if (rest := _split(run[len(head) :], lexicon))]
-    return min(splits, key=len, default=None)
-
-
-def _is_same(line: str, earlier: str) -> bool:
+def _is_same(line: str, earlier: str, gap_s: float, lexicon: Lexicon) -> bool:
     if line.startswith(earlier) or earlier.startswith(line):
         return min(len(line), len(earlier)) > 3 or line == earlier
-    return (
-        re.findall(r"\d+", line) == re.findall(r"\d+", earlier) and fuzz.ratio(line, earlier) > 88
-    )
+    foods, earlier_foods = foods_named(line, lexicon), foods_named(earlier, lexicon)
+    letters, earlier_letters = (re.sub(r"[^a-z]|s\b", "", text) for text in (line, earlier))
+    # An amount that counts up, slides in or is misread once is one amount.
+    if foods and gap_s < SETTINGS.read_again_s and letters.endswith(earlier_letters or " "):
+        return True
+    if foods and earlier_foods and foods != earlier_foods:
+        return False
+    is_same_amount = re.findall(r"\d+", tidy(line)) == re.findall(r"\d+", tidy(earlier))
+    return is_same_amount and fuzz.ratio(line, earlier) > SETTINGS.same_line
 
 
-def _food_in(line: str, lexicon: Lexicon) -> Food | None:
-    return next((match.food for match in match_known(words(line), lexicon)), None)
+def _fullness(line: str) -> tuple[bool, bool, int]:
+    return has_amount(line), not FRACTION_GLYPH.search(line), len(line)
 
 
 def _stands_alone(line: str, lexicon: Lexicon) -> bool:
     """A line of a card, whose amount must not run on into the next line."""
-    return any(m.counted for m in find_measures(line)) and _food_in(line, lexicon) is not None
+    return has_amount(line) and bool(foods_named(line, lexicon))
 
 
-def _pack(lines: list[str], lexicon: Lexicon) -> list[str]:
-    names = " ".join(line for line in lines if not _PACK_SIZE.search(line)) or " ".join(lines)
-    food = _food_in(names, lexicon)
+def _pack(lines: list[str], sized: str, lexicon: Lexicon) -> list[str]:
+    names = " ".join(line for line in lines if line != sized) or sized
+    food = next((match.food for match in match_known(words(names), lexicon)), None)
     if food is None:
         return []
-    sized = next(line for line in lines if _PACK_SIZE.search(line))
+    sized = tidy(sized)
     size = next((m for m in find_measures(sized) if m.unit and m.unit.is_standard), None)
     if size and (food.kind in ("meat", "fish") or _USED_WHOLE.match(food.name)):
         return [f"a {sized[size.start : size.end]} pack of {food.name}"]
-    return [f"{food.name} ."]
+    return [food.name]

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
@@ -10,17 +11,20 @@ from PIL import Image
 from scipy.special import logsumexp
 
 from vnutri.common.progress import Progress
+from vnutri.language.dishes import dish_names
 from vnutri.language.lexicon import default_lexicon
 from vnutri.language.words import find_names, words
 from vnutri.media.cook import Cook
+from vnutri.media.frame import Frame
 from vnutri.media.prefetch import prefetch
-from vnutri.networks.ocr import read_text_lines
+from vnutri.networks.ocr import Line, read_text_lines
 from vnutri.selection.scan import Scan
 from vnutri.selection.scenes import FOOD_SCENES, OTHER_SCENES, scene_score
+from vnutri.sources.captions.overlays import Screen
 from vnutri.sources.captions.settings import READING
+from vnutri.sources.captions.wording import FRACTION_GLYPH, mended
+from vnutri.sources.wording import foods_named
 
-Screen = tuple[float, list[str]]
-"""A time, and the lines of text read then."""
 _CAPTION_PX, _LABEL_PX, _CELL_PX = 640, 1280, 16
 # Footage with more pixels than this, by whether it is wide, is first probed for captions. The
 # larger figure is a minute of full HD.
@@ -37,8 +41,40 @@ def read_screens(cook: Cook, scan: Scan, progress: Progress) -> list[Screen]:
         *cook.frames(_label_times(scan)),
         *(cook.photos() if _shows_writing(scan)[scan.is_photo].any() else ()),
     ]
-    screens += [(frame.time_s, read_text_lines(frame.picture(_LABEL_PX))) for frame in labels]
+    screens += [(frame.time_s, _read(frame, frame.picture(_LABEL_PX))) for frame in labels]
     return sorted(screen for screen in screens if screen[1])
+
+
+def read_samples(cook: Cook, screens: list[Screen]) -> list[Screen]:
+    """Whole pictures, spread evenly. Text that names no food or dish can do no harm by staying."""
+    said = words(_text_on(screens))
+    if not (cook.parts and (foods_named(" ".join(said)) or find_names(said, dish_names()))):
+        return []
+    frames = cook.frames(cook.ticks(cook.duration_s / READING.samples))
+    return [(frame.time_s, _read(frame, frame.picture(_CAPTION_PX))) for frame in frames]
+
+
+def _read(frame: Frame, picture: Image.Image, top: float = 0, bottom: float = 1) -> list[Line]:
+    """The lines between two shares of the picture's height, measured in its longer side. Small
+    print and fractions are read from more of the frame's pixels, if it has them."""
+    first, last = round(top * picture.height), round(bottom * picture.height)
+    lines = read_text_lines(picture.crop((0, first, picture.width, last)))
+    # A card may go on past the band, and an amount would then be given to the wrong food.
+    if any(
+        (first > 0 and line.top < line.height)
+        or (last < picture.height and last - first - line.bottom < line.height)
+        for line in lines
+    ):
+        return _read(frame, picture)
+    is_hard = any(
+        (line.height < READING.small_line_px and len(line.text) > 1)
+        or FRACTION_GLYPH.search(line.text)
+        for line in lines
+    )
+    if is_hard and (larger := frame.picture(_LABEL_PX)).width > picture.width:
+        return _read(frame, larger, top, bottom)
+    boxes = (np.add(line[1:], [0, first, 0, first]) / max(picture.size) for line in lines)
+    return [Line(x.text, *box.round(4).tolist()) for x, box in zip(lines, boxes, strict=True)]
 
 
 def _captions(cook: Cook, is_wide: bool, progress: Progress) -> list[Screen]:
@@ -46,21 +82,24 @@ def _captions(cook: Cook, is_wide: bool, progress: Progress) -> list[Screen]:
         apart_s = max(READING.probe_every_s, cook.duration_s / READING.most_probes)
         times_s = [frame.time_s for frame in cook.every(apart_s, slack_s=apart_s)]
         pairs = cook.frames(np.add.outer(times_s, [0, READING.every_s]).ravel())
-        probed = list(
-            _new_text(((f.time_s, f.picture(_CAPTION_PX)) for f in pairs), cook, progress)
-        )
+        probed = list(_new_text(((f.time_s, _with_picture(f)) for f in pairs), cook, progress))
         if not _names_foods(probed):
             return probed
-    pictures = cook.at_rate(1 / READING.every_s, lambda frame: frame.picture(_CAPTION_PX))
-    return list(_new_text(pictures, cook, progress))
+    return list(_new_text(cook.at_rate(1 / READING.every_s, _with_picture), cook, progress))
+
+
+def _with_picture(frame: Frame) -> tuple[Frame, Image.Image]:
+    """The frame goes to another thread, which must not use the decoding thread's scaler."""
+    return replace(frame, scaler=None), frame.picture(_CAPTION_PX)
 
 
 def _names_foods(screens: list[Screen]) -> bool:
     """One name may be a bottle on the counter."""
-    lines = (words(line) for _, lines in screens for line in lines)
-    return (
-        len({s.value for line in lines for s in find_names(line, default_lexicon().by_words)}) > 1
-    )
+    return len(foods_named(_text_on(screens))) > 1
+
+
+def _text_on(screens: list[Screen]) -> str:
+    return " , ".join(mended(x.text, default_lexicon()) for _, lines in screens for x in lines)
 
 
 def _captions_of_stills(cook: Cook, progress: Progress) -> list[Screen]:
@@ -79,7 +118,7 @@ def _captions_of_stills(cook: Cook, progress: Progress) -> list[Screen]:
     def read(times_s: list[float]) -> Iterator[Screen]:
         for frame in cook.frames(times_s):
             progress.update("Reading captions", frame.time_s - cook.start_s, cook.duration_s)
-            yield frame.time_s, read_text_lines(frame.picture(_CAPTION_PX))
+            yield frame.time_s, _read(frame, frame.picture(_CAPTION_PX))
 
     screens = list(read(inked_s[: READING.probed_stills]))
     # In a long run the boldest may all show one caption, so others are probed all through it.
@@ -116,11 +155,11 @@ def _cell_shares(mask: NDArray[np.bool_]) -> NDArray[np.float64]:
 
 
 def _new_text(
-    pictures: Iterator[tuple[float, Image.Image]], cook: Cook, progress: Progress
+    pictures: Iterator[tuple[float, tuple[Frame, Image.Image]]], cook: Cook, progress: Progress
 ) -> Iterator[Screen]:
     """Text laid over a video is sharp and stands still. It is read when new such edges appear."""
     before, already_read = np.zeros(0, np.int16), np.zeros(0, bool)
-    for time_s, picture in prefetch(pictures, 4):
+    for time_s, (frame, picture) in prefetch(pictures, 4):
         progress.update("Reading captions", time_s - cook.start_s, cook.duration_s)
         grey = np.asarray(picture.convert("L"), dtype=np.int16)
         edges = _edges(grey, READING.edge_levels)
@@ -134,7 +173,7 @@ def _new_text(
             already_read = _widened(steady)
             yield (
                 max(cook.start_s, time_s - READING.every_s),
-                read_text_lines(_band(picture, *rows)),
+                _read(frame, picture, *_band(picture, *rows)),
             )
         before = grey
 
@@ -156,11 +195,9 @@ def _inked_rows(mask: NDArray[np.bool_]) -> tuple[int, int] | None:
     return (int(found[0]) * _CELL_PX, (int(found[-1]) + 1) * _CELL_PX) if len(found) else None
 
 
-def _band(picture: Image.Image, top: int, bottom: int) -> Image.Image:
-    margin = picture.height // 10
-    return picture.crop(
-        (0, max(0, top - margin), picture.width, min(picture.height, bottom + margin))
-    )
+def _band(picture: Image.Image, top: int, bottom: int) -> tuple[float, float]:
+    margin = READING.band_margin
+    return max(0, top / picture.height - margin), min(1, bottom / picture.height + margin)
 
 
 def _shows_writing(scan: Scan) -> NDArray[np.float64]:

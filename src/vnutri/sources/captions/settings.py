@@ -13,6 +13,36 @@ class Settings:
     """A longer pause between lines ends a sentence."""
     runs_on_s: float = 1.5
     """A bare weight belongs to a name that follows within this time."""
+    read_again_s: float = 1.0
+    """The same words with another number, within this time, are the same line."""
+    same_line: float = 88
+    """Of 100: how alike two readings of one line are."""
+    line_gap: float = 1.2
+    """Lines with a smaller gap between them, in heights, are one block."""
+    most_counted: float = 24
+    """A larger number with no unit beside a name is no count of it."""
+    most_stray_words: float = 2
+    """A line of a list has no more unknown words than this."""
+    least_listed: float = 3
+    """So many names of foods, one under another, are a list."""
+    least_ticks: float = 4
+    """A number that takes so many values in one place is a clock or a counter, ..."""
+    ordered_share: float = 0.8
+    """... if words stand with it, or this share of its steps go one way."""
+    staying_s: float = 6
+    """Text that is on screen for so long stays, ..."""
+    staying_share: float = 0.37
+    """... if it is in this share of the samples, ..."""
+    lasting_share: float = 0.75
+    """... or in this share where it looks like a caption."""
+    alike_anywhere: float = 80
+    """Of 100: how alike two readings of text that stays are, ..."""
+    alike_in_place: float = 70
+    """... or a part of them in one place."""
+    least_food_share: float = 0.2
+    """With food in fewer of the frames, text counts only if it reads as a recipe."""
+    fraction_spread: float = 0.45
+    """Of an amount whose fraction is not sure. It reaches from a half to a third or a quarter."""
     captioned_foods: float = 5
     """A wide view has captions if its text names so many foods, or gives two amounts. ..."""
     label_probability: float = 0.35
@@ -33,6 +63,8 @@ class Reading:
     """A cell with this share of still edges may hold text, ..."""
     least_cells: int = 2
     """... and so many side by side are read."""
+    band_margin: float = 0.15
+    """This share of the picture above and below is read too, for the food of a new amount."""
     probe_every_s: float = 3
     """Large footage is first probed this often, ..."""
     most_probes: int = 30
@@ -49,6 +81,10 @@ class Reading:
     """... and up to so many if those name foods."""
     most_captioned_stills: int = 3600
     """A longer run is taken to be unedited."""
+    samples: int = 8
+    """Whole pictures that are read to tell which text stays."""
+    small_line_px: float = 22
+    """A lower line is read again from a larger picture."""
     label_every_s: float = 120
     """One frame that looks like a packet is read for each such stretch, ..."""
     labels_apart_s: float = 10

@@ -3,7 +3,9 @@
 from dataclasses import replace
 
 import numpy as np
+from scipy.special import expit, logit
 
+from vnutri.foods.typical import families
 from vnutri.language.lexicon import Lexicon
 from vnutri.sources import source_named
 from vnutri.sources.by_eye import with_usual_amounts
@@ -60,6 +62,9 @@ def _see(
     named = {seen.food: seen.confidence for seen in known.observations}
     clues = gather_clues(sightings, known.dish_prior, named)
     probabilities, observations = is_a_cook * clues.probabilities(), []
+    for written in set(known.only_written) & set(families()):
+        odds = logit(probabilities[families()[written]]) + np.log(SETTINGS.written_odds)
+        probabilities[families()[written]] = expit(odds)
     for family in np.flatnonzero(probabilities >= SETTINGS.least_probability).tolist():
         shows_it = clues.likeness.by_moment[:, family]
         seen = Observation(

@@ -66,6 +66,8 @@ class Settings:
     """A lower count is not used."""
     count_spread: float = 0.3
     """Of the weight that a count gives."""
+    written_odds: float = 0.2
+    """The encoder reads, so it also sees a food whose name is in a watermark."""
 
 
 @dataclass

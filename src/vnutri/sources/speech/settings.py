@@ -25,7 +25,7 @@ class Settings:
     """... must share this much of them with the subtitles."""
     same_channel_correlation: float = 0.95
     """A channel so like one that was searched for a voice is not searched too."""
-    cancelled_share: float = 0.3
+    cancelled_share: float = 0.5
     """A mix with less of the level of its loudest channel has lost its sound, as out of phase."""
     clearer_channel: float = 1.2
     """A channel is heard in place of the mix if a voice is found in it so many times as long."""

@@ -90,7 +90,8 @@ def _voices(cook: Cook, part: Part[Video], track: int) -> Iterator[Voice]:
 
 def _signals(block: Block) -> list[Samples]:
     """The centre, the mix and each channel, without those that are as good as the same."""
-    mix, levels = block.channels.mean(axis=0), block.channels.std(axis=1)
+    levels = block.channels.std(axis=1)
+    mix = block.channels.sum(axis=0) / len(levels) ** 0.5  # As FFmpeg mixes stereo.
     is_cancelled = mix.std() < SETTINGS.cancelled_share * levels.max()
     candidates = [] if block.centre is None else [block.channels[block.centre]]
     candidates += [mix] * (not is_cancelled) + [block.channels[i] for i in np.argsort(-levels)]
