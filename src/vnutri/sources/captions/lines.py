@@ -8,10 +8,10 @@ from itertools import pairwise
 from rapidfuzz import fuzz
 
 from vnutri.language.lexicon import Lexicon
-from vnutri.language.match import match_known
-from vnutri.language.measures import find_measures, tidy
-from vnutri.language.talk import TimedText
-from vnutri.language.words import words
+from vnutri.language.match import known_food
+from vnutri.language.measures import find_measures
+from vnutri.language.numbers import tidy
+from vnutri.language.sentences import TimedText
 from vnutri.sources.captions.settings import SETTINGS
 from vnutri.sources.captions.wording import FRACTION_GLYPH, has_amount, is_of_a_recipe, mended
 from vnutri.sources.wording import foods_named
@@ -121,11 +121,11 @@ def _stands_alone(line: str, lexicon: Lexicon) -> bool:
 
 def _pack(lines: list[str], sized: str, lexicon: Lexicon) -> list[str]:
     names = " ".join(line for line in lines if line != sized) or sized
-    food = next((match.food for match in match_known(words(names), lexicon)), None)
+    food = known_food(names, lexicon)
     if food is None:
         return []
     sized = tidy(sized)
-    size = next((m for m in find_measures(sized) if m.unit and m.unit.is_standard), None)
+    size = next((m for m in find_measures(sized) if m.is_standard), None)
     if size and (food.kind in ("meat", "fish") or _USED_WHOLE.match(food.name)):
         return [f"a {sized[size.start : size.end]} pack of {food.name}"]
     return [food.name]

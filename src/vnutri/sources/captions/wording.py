@@ -4,8 +4,10 @@ import re
 from functools import lru_cache
 
 from vnutri.language.lexicon import Lexicon
-from vnutri.language.measures import find_measures, tidy, units
-from vnutri.language.words import find_names, is_word_of_name, word_set, words
+from vnutri.language.measures import find_measures, units
+from vnutri.language.numbers import tidy
+from vnutri.language.tokens import tag
+from vnutri.language.words import word_set, words
 from vnutri.networks.ocr import written_out
 from vnutri.sources.captions.settings import SETTINGS
 from vnutri.sources.wording import foods_named
@@ -78,13 +80,9 @@ def has_unit(line: str) -> bool:
 
 def stray_words(line: str, lexicon: Lexicon) -> list[str]:
     """Those that are no part of an amount, of a food's name or of how it is prepared."""
-    text = tidy(line)
-    for measure in reversed(find_measures(text)):
-        text = f"{text[: measure.start]} {text[measure.end :]}"
-    said = words(text)
-    named = {i for start, end, _ in find_names(said, lexicon.by_words) for i in range(start, end)}
+    tokens = (token for token in tag(tidy(line), lexicon) if token.part in ("plain", "unknown"))
     known = word_set("descriptors") | _JOINING_WORDS
-    return [w for i, w in enumerate(said) if is_word_of_name(w) and not (i in named or w in known)]
+    return [word for token in tokens for word in words(token.text) if word not in known]
 
 
 def is_bare_amount(line: str, lexicon: Lexicon) -> bool:

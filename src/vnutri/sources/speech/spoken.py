@@ -3,7 +3,8 @@
 import re
 from collections.abc import Sequence
 
-from vnutri.language.measures import find_measures, tidy
+from vnutri.language.measures import find_measures
+from vnutri.language.numbers import tidy
 from vnutri.media.subtitles import Cue
 from vnutri.sources.speech.settings import SETTINGS
 from vnutri.sources.wording import foods_named
