@@ -24,7 +24,7 @@ from vnutri.sources.captions.wording import FRACTION_GLYPH, is_bare_name, is_of_
 from vnutri.sources.contract import Case
 from vnutri.sources.evidence import Evidence
 from vnutri.sources.talk import evidence_in
-from vnutri.sources.wording import foods_named
+from vnutri.sources.wording import foods_in, foods_named
 
 if TYPE_CHECKING:
     from vnutri.media.cook import Cook
@@ -81,23 +81,28 @@ def evidence_on(
     if not (shows_food or _is_a_recipe(text, lexicon)):
         captions, text = [], []
     found = _with_unsure_fractions(evidence_in(text, CAPTIONS, lexicon), text, lexicon)
-    # Foods alone are named, since other words on a screen may be private.
-    if unused := sorted(_foods_on(screens, lexicon) - _foods_on(captions, lexicon)):
-        warning = (
-            "Not counted from text on screen that seems to be no caption, as it stays or is not "
-            f"about cooking: {', '.join(unused)}."
-        )
-        # A title such as "Easy chicken pasta" does name what is in view.
-        others = [(t, [x for x in lines if not may_be_a_title(x, lexicon)]) for t, lines in screens]
-        written = _foods_on(others, lexicon).intersection(unused)
-        found = replace(
-            found, warnings=(*found.warnings, warning), only_written=(*sorted(written),)
-        )
-    return found
+    return found.then(_left_unused(screens, captions, lexicon))
 
 
-def _foods_on(screens: list[Screen], lexicon: Lexicon) -> set[str]:
-    return {food for _, lines in screens for x in lines for food in foods_named(x.text, lexicon)}
+def _left_unused(screens: list[Screen], captions: list[Screen], lexicon: Lexicon) -> Evidence:
+    """Foods alone are named, since other words on a screen may be private."""
+    used = {
+        food.family for _, lines in captions for x in lines for food in foods_in(x.text, lexicon)
+    }
+    unused = [
+        (food, line)
+        for _, lines in screens
+        for line in lines
+        for food in foods_in(line.text, lexicon)
+        if food.family not in used
+    ]
+    warning = (
+        "Not counted from text on screen that seems to be no caption, as it stays or is not about "
+        f"cooking: {', '.join(sorted({food.name for food, _ in unused}))}."
+    )
+    # A title such as "Easy chicken pasta" does name what is in view.
+    written = {food.family for food, line in unused if not may_be_a_title(line, lexicon)}
+    return Evidence(warnings=(warning,) * bool(unused), only_written=tuple(sorted(written)))
 
 
 def _in_order(lines: list[Line], lexicon: Lexicon) -> list[str]:
