@@ -48,7 +48,7 @@ def test_the_pictures_alone(goulash):
 
 def test_subtitles_serve_in_place_of_speech(goulash, tmp_path):
     video = shutil.copy(goulash, tmp_path / "a.webm")
-    said = "Here I have 700 g of beef, which I have cut into cubes, and now it goes in the pot."
+    said = "Olive oil, and here I have 700 g of cubed beef, and we will season that with salt."
     (tmp_path / "a.srt").write_text(f"1\n00:00:09,000 --> 00:00:12,000\n{said}\n")
     assert rows(vnutri.estimate(video, start_s=8, end_s=14))["beef"] == (700, "speech")
 

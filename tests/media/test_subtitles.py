@@ -28,12 +28,16 @@ Dialogue: 0,0:01:05.00,0:01:06.00,Default,,0,0,0,,2 eggs
     [
         "1\r\n00:01:02,500 --> 00:01:04,000\r\n<i>250 g</i> flour,\r\nsifted\r\n\r\n"
         "2\r\n00:01:05,000 --> 00:01:06,000\r\n{\\an8}2 eggs",
-        "1\n\n0:1:2.5->0:1:4\n\n250 g flour,\n\nsifted\n \n2\n\n00:01:05 --> 00:01:06 X1:5\n\n2 eggs\n",
-        "1\n00:01:02:500 --> 00:01:04:000\n250 g flour,<br>sifted\n2\n00:01:05 --> 00:01:06\n2 eggs",
-        "WEBVTT - tea\n\nSTYLE\n::cue { color: olive }\n\nNOTE bacon\n\n01:02.500 --> 01:04.000 line:0\n"
+        "1\n\n0:1:2.5->0:1:4\n\n250 g flour,\n\n"
+        "sifted\n \n2\n\n00:01:05 --> 00:01:06 X1:5\n\n2 eggs\n",
+        "1\n00:01:02:500 --> 00:01:04:000\n250 g flour,<br>sifted\n"
+        "2\n00:01:05 --> 00:01:06\n2 eggs",
+        "WEBVTT - tea\n\nSTYLE\n::cue { color: olive }\n"
+        "\nNOTE bacon\n\n01:02.500 --> 01:04.000 line:0\n"
         "<v Ginger>250&amp;nbsp;g<00:01:03.000><c> flour&#44;</c>\nsifted\n\nNOTE\nmore honey\n\n"
         "b3f1-7/2-0\n01:05.000 --> 01:06.000\n2 eggs\n",
-        "00:01:05,000 --> 00:01:06,000\n2 eggs\n\n00:01:02,500 --> 00:01:04,000\n250 g flour,\nsifted",
+        "00:01:05,000 --> 00:01:06,000\n2 eggs\n"
+        "\n00:01:02,500 --> 00:01:04,000\n250 g flour,\nsifted",
         "0:01:02.500,0:01:04.000\n250 g flour,\nsifted\n\n0:01:05.000,0:01:06.000\n2 eggs\n",
         ASS,
     ],

@@ -45,6 +45,10 @@ def grams(evidence):
         ([(0, ["50 g flour"]), (0.3, ["250 g flour"])], {"flour": 250}),
         ([(0, ["1 egg"]), (0.6, ["2 eggs"]), (1.2, ["3 eggs"])], {"egg": 150}),
         ([(0, ["½ cup sugar"]), (0.3, ["1/4 cup sugar"]), (0.6, ["¾ cup sugar"])], {"sugar": 50}),
+        (
+            [(i / 3, [word]) for i, word in enumerate("50 g of butter 80 g of flour".split())],
+            {"butter": 50, "flour": 80},
+        ),
         ([(0, ["12:04:31 PM butter"])], {"butter": 0}),
     ],
 )
@@ -129,6 +133,20 @@ def test_fractions_that_the_ocr_lacks_are_read(lexicon, font):
         "1/2 lb beef",
         "13 oz 2% milk",
     ]
+
+
+def test_the_dots_of_a_table_do_not_garble_its_words(lexicon):
+    read = read_text_lines(lettered([f"{name} ........ {amount}" for amount, name in LIST]))
+    assert grams(evidence_on([(0, read)], [], lexicon)) == pytest.approx(GRAMS, abs=1)
+
+
+def test_a_ticker_is_no_caption(lexicon):
+    news = "Order our smoked salmon and cheddar hampers for the holidays today"
+    screens = [
+        (i, [at("2 eggs", 1, 15), Line(news[6 * i : 6 * i + 36], 0, 0.9, 1, 0.94)])
+        for i in range(6)
+    ]
+    assert grams(evidence_on(screens, [], lexicon)) == {"egg": 100}
 
 
 def test_a_fraction_stays_a_glyph_unless_it_is_sure(monkeypatch):

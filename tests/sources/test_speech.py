@@ -29,7 +29,7 @@ SAID = "First brown the beef well , then add two onions and a spoon of paprika t
         (["BASIL: Hi.\n- Ginger: 2 eggs go in.", ">> MAN 2: Yes."], "Hi. 2 eggs go in. Yes."),
         (
             ["Ginger: 1 tbsp", "SERVES: 4", "Optional: rum"],
-            "Ginger: 1 tbsp SERVES: 4 Optional: rum",
+            "Ginger: 1 tbsp . SERVES: 4 Optional: rum",
         ),
         (
             ["♪ sugar and\nrum ♪ Add salt.", "♫ oh honey", "my honey ♫", "# cherry pie #"],
@@ -108,6 +108,16 @@ def test_a_voice_is_heard_once_wherever_it_is(voice, ear, tmp_path, kind):
     assert " ".join(word for _, word in said.pieces) == SAID and not said.warnings
     (signal,) = ear.signals
     assert abs(np.corrcoef(signal, voice)[0, 1]) > 0.99
+
+
+def test_the_radio_on_one_channel_does_not_hide_the_cook(voice, monkeypatch, tmp_path):
+    def transcribe(samples, spans, progress):
+        is_cook = np.corrcoef(samples, voice)[0, 1] > 0.99
+        return [whisper.Word(0, SAID if is_cook else "Rain in Turkey", "en")] * bool(spans)
+
+    monkeypatch.setattr(voices, "transcribe", transcribe)
+    clip = write_clip(tmp_path / "a.mkv", [np.roll(voice, RATE_HZ), voice / 2])
+    assert listen(Cook([clip]), Quiet()).pieces == [(0, SAID)]
 
 
 def srt(*lines, hour=0):

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from dataclasses import dataclass
 from functools import cache
+from operator import itemgetter
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -14,6 +15,7 @@ from vnutri.networks.fractions import find_fractions
 
 Corners = NDArray[np.float32]
 """(4, 2): clockwise from the top left."""
+_DOTS = re.compile(r"\. ?\.|…|[A-Za-z] ?\. ?\d")
 
 
 @dataclass
@@ -26,6 +28,8 @@ class Settings:
     fraction_reach: float = 1.0
     """The detector may leave a fraction out, so it is sought this many heights beyond a line."""
     sure_fraction: float = 0.9
+    inked_share: float = 0.4
+    """Of the strongest edge in a line: a column with less has no letter."""
     narrowest_letter: float = 0.42
     """In heights, with the box's margin. In a narrower piece the OCR makes up a 1."""
 
@@ -68,7 +72,6 @@ def _engine() -> Any:
         params={
             "Global.log_level": "critical",
             "Global.use_cls": False,
-            "Global.text_score": SETTINGS.least_score,
             "Det.limit_side_len": 32,  # By default it enlarges every picture to 736 pixels.
             "EngineConfig.onnxruntime.enable_cpu_mem_arena": True,
         }
@@ -78,7 +81,16 @@ def _engine() -> Any:
 def read_text_lines(picture: Image.Image) -> list[Line]:
     """From top to bottom, in pixels. Text that stands apart in one row is several lines."""
     found = _engine()(picture)
-    pieces = zip(found.txts, found.boxes, strict=True) if getattr(found, "txts", None) else ()
+    read = (
+        zip(found.txts, found.boxes, found.scores, strict=True)
+        if getattr(found, "txts", None)
+        else ()
+    )
+    pieces = [
+        (text, corners)
+        for text, corners, score in read
+        if score >= SETTINGS.least_score or _DOTS.search(text)  # These are read again.
+    ]
     joined: list[tuple[str, Corners]] = []
     for text, corners in sorted(pieces, key=lambda piece: piece[1][0, 0]):
         before = (i for i, each in enumerate(joined) if _runs_into(*each, _line(text, corners)))
@@ -89,7 +101,7 @@ def read_text_lines(picture: Image.Image) -> list[Line]:
             joined[i] = f"{joined[i][0]} {text}", np.array([start[0], *corners[1:3], start[3]])
     lines = [_line(*each) for each in joined]
     lines = [
-        line._replace(text=_with_fractions(picture, line, corners, lines))
+        line._replace(text=_read_again(picture, line, corners, lines))
         for line, (_, corners) in zip(lines, joined, strict=True)
     ]
     return sorted(lines, key=lambda line: line.top)
@@ -107,8 +119,8 @@ def _runs_into(text: str, corners: Corners, later: Line) -> bool:
     return is_near and ratio < SETTINGS.most_height_ratio
 
 
-def _with_fractions(picture: Image.Image, line: Line, corners: Corners, lines: list[Line]) -> str:
-    """Where the line holds a fraction's glyph, the text on each side of it is read again."""
+def _read_again(picture: Image.Image, line: Line, corners: Corners, lines: list[Line]) -> str:
+    """Where the line holds a fraction's glyph or a row of dots, each side is read by itself."""
     along = corners[1] - corners[0]
     width, height = np.linalg.norm([along, corners[3] - corners[0]], axis=1).tolist()
     if width < height / 2:  # It runs down the picture.
@@ -124,18 +136,34 @@ def _with_fractions(picture: Image.Image, line: Line, corners: Corners, lines: l
     size = round(width + 2 * reach), round(height)
     quad = wider[[0, 3, 2, 1]].ravel().tolist()
     strip = picture.transform(size, Image.Transform.QUAD, quad, Image.Resampling.BICUBIC)
-    fractions = find_fractions(strip)
-    if not fractions:
+    cuts = [(each.left_px, each.right_px, each) for each in find_fractions(strip)]
+    leader = _leader(strip, reach) if _DOTS.search(line.text) else None
+    edges = sorted([*cuts, *([(*leader, None)] if leader else [])], key=itemgetter(0))
+    if not edges:
         return line.text
-    starts = [reach, *(fraction.right_px for fraction in fractions)]
-    ends = [*(fraction.left_px for fraction in fractions), reach + width]
-    parts = [_read_part(strip, start, end) for start, end in zip(starts, ends, strict=True)]
-    texts = [parts[0]]
-    for fraction, before, after in zip(fractions, parts, parts[1:], strict=False):
-        # What cannot be read before a fraction may be its whole number.
-        is_sure = fraction.probability >= SETTINGS.sure_fraction and before is not None
-        texts += [written_out(fraction.glyph) if is_sure else fraction.glyph, after]
-    return " ".join(filter(None, texts))
+    texts, start = [], reach
+    for left, right, fraction in edges:
+        texts.append(before := _read_part(strip, start, left))
+        if fraction:
+            # What cannot be read before a fraction may be its whole number.
+            is_sure = fraction.probability >= SETTINGS.sure_fraction and before is not None
+            texts.append(written_out(fraction.glyph) if is_sure else fraction.glyph)
+        start = right
+    return " ".join(filter(None, [*texts, _read_part(strip, start, reach + width)]))
+
+
+def _leader(strip: Image.Image, reach: float) -> tuple[float, float] | None:
+    """The dots that lead to an amount in a table: a stretch with no ink at half a letter's height.
+    The recogniser garbles the words round them."""
+    grey, height = np.asarray(strip.convert("L"), float), strip.height
+    ink = np.abs(np.diff(grey[height // 4 : height * 11 // 20])).max(axis=0)
+    inked = np.flatnonzero(ink > SETTINGS.inked_share * ink.max())
+    inked = inked[(inked > reach) & (inked < strip.width - reach)]
+    gaps = np.diff(inked)
+    if not len(gaps) or gaps.max() < height:
+        return None
+    margin = height / 6
+    return inked[gaps.argmax()] + margin, inked[gaps.argmax() + 1] - margin
 
 
 def _read_part(strip: Image.Image, left: float, right: float) -> str | None:

@@ -19,6 +19,8 @@ _LISTS = {
     "clock": _OMELETTE,
     "watermark": _OMELETTE,
     "news": (),
+    # The README gives the four, but this file says no milk, and no amount of eggs or honey.
+    "subtitles-space-gap": ("100 g butter", "250 g flour", "eggs", "honey"),
 }
 
 
@@ -32,7 +34,7 @@ def measure(bench: Bench) -> Iterator[Result]:
 
 
 def is_right(bench: Bench, folder: Path) -> bool:
-    lines = _LISTS.get(folder.name.partition("-")[0])
+    lines = _LISTS.get(folder.name) or _LISTS.get(folder.name.partition("-")[0])
     if lines is None:
         raise InputError(f"{folder}: its name must start with one of {', '.join(_LISTS)}")
     clips = sorted(path for path in folder.iterdir() if path.suffix in MEDIA_SUFFIXES)
@@ -41,18 +43,21 @@ def is_right(bench: Bench, folder: Path) -> bool:
 
 
 def _is_the_list(found: Estimate, truth: Estimate) -> bool:
-    """The same foods at the same weights, and the same energy. A food that is only inferred from
-    the dish counts by its energy alone."""
-    grams, true_grams = (
-        {
-            row.name: row.grams.value
-            for row in each.ingredients
-            if row.id != UNIDENTIFIED and (row.amount_source != TYPICAL or row.time_s is not None)
-        }
-        for each in (found, truth)
-    )
+    """The same foods, with the same stated weights and no others. Where all are stated, the energy
+    must agree too, so that nothing of weight is inferred."""
+    grams, true_grams = _stated_grams(found), _stated_grams(truth)
     pairs = [(grams.get(name, 0), true_g) for name, true_g in true_grams.items()]
-    pairs.append(tuple(values_of([found, truth])[:, 0]))
+    if all(true_grams.values()):
+        pairs.append(tuple(values_of([found, truth])[:, 0]))
     return grams.keys() == true_grams.keys() and all(
-        abs(value / true - 1) <= _NEAR_SHARE for value, true in pairs
+        abs(value - true) <= _NEAR_SHARE * true for value, true in pairs
     )
+
+
+def _stated_grams(estimate: Estimate) -> dict[str, float]:
+    """Of each food that was observed. Zero if its amount is only typical."""
+    return {
+        row.name: row.grams.value * (row.amount_source != TYPICAL)
+        for row in estimate.ingredients
+        if row.id != UNIDENTIFIED and row.evidence
+    }

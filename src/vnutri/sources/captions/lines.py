@@ -47,18 +47,22 @@ def caption_text(
         screens_with_names[time_s] = len(lines) <= 2 and any(
             foods_named(line, lexicon) for line, _ in lines
         )
-        stayed_s = last_seen[-1][0] if is_stills and last_seen else math.inf
+        before_s = last_seen[-1][0] if last_seen else None
         last_seen = [
             (seen_s, i)
             for seen_s, i in last_seen
-            if time_s - seen_s < SETTINGS.remembered_s or seen_s == stayed_s
+            if time_s - seen_s < SETTINGS.remembered_s or (is_stills and seen_s == before_s)
         ]
         taken: set[int] = set()  # Two lines of one screen are never the same line.
         for line, is_stopped in lines:
+            # Captions that show a word at a time come back to "g" and "of".
+            is_a_word = len(line.split()) <= 2 and not foods_named(line, lexicon)
             earlier = (
                 i
                 for seen_s, i in reversed(last_seen)
-                if i not in taken and _is_same(line, pieces[i][1], time_s - seen_s, lexicon)
+                if i not in taken
+                and (seen_s == before_s or not is_a_word)
+                and _is_same(line, pieces[i][1], time_s - seen_s, lexicon)
             )
             same = next(earlier, len(pieces))
             if same == len(pieces):

@@ -38,18 +38,20 @@ class Overlays:
     ticking: list[Line]
     staying: list[Line]
     """Each as it was read in every sample that shows it."""
+    scrolling: list[Line]
+    """Readings of a ticker."""
 
     @classmethod
     def find(
         cls, screens: Sequence[Screen], samples: Sequence[Screen], lexicon: Lexicon
     ) -> "Overlays":
         """`samples` are whole pictures, spread evenly over the footage."""
-        ticking = cls(_ticking(screens, lexicon), [])
+        ticking = cls(_ticking(screens, lexicon), [], _scrolling([*screens, *samples]))
         steady = [
             (time_s, [line for line in lines if not ticking.holds(line, lexicon)])
             for time_s, lines in samples
         ]
-        return cls(ticking.ticking, _staying(screens, steady, lexicon))
+        return cls(ticking.ticking, _staying(screens, steady, lexicon), ticking.scrolling)
 
     def holds(self, line: Line, lexicon: Lexicon) -> bool:
         if has_unit(line.text) and is_of_a_recipe(line.text, lexicon):
@@ -58,6 +60,8 @@ class Overlays:
             return True
         if is_of_a_recipe(line.text, lexicon):
             return False
+        if any(map(line.is_level_with, self.scrolling)):
+            return True
         return bool(_NEWS.search(line.text)) or any(_is_alike(line, x) for x in self.staying)
 
 
@@ -91,6 +95,27 @@ def _ticking(screens: Sequence[Screen], lexicon: Lexicon) -> list[Line]:
         return bool(_wording(lines[0])) or max(rising, 1 - rising) >= SETTINGS.ordered_share
 
     return [each[0] for each in series if len(each) >= SETTINGS.least_ticks and is_ticking(each)]
+
+
+def _scrolling(screens: Sequence[Screen]) -> list[Line]:
+    """Text that keeps moving to the left along one row. A caption that grows word by word also
+    starts further left each time, but ends further right."""
+    moved = [
+        line
+        for (_, before), (_, after) in pairwise(sorted(screens))
+        for line in after
+        for earlier in before
+        if line.is_level_with(earlier)
+        and min(len(line.text), len(earlier.text)) >= SETTINGS.shortest_ticker
+        and fuzz.partial_ratio(line.text, earlier.text) >= SETTINGS.alike_anywhere
+        and line.right < earlier.right + line.height / 2
+        and (line.left < earlier.left - line.height / 2 or _has_lost_its_start(line, earlier))
+    ]
+    return [x for x in moved if sum(map(x.is_level_with, moved)) >= SETTINGS.least_ticks]
+
+
+def _has_lost_its_start(line: Line, earlier: Line) -> bool:
+    return line.left < line.height and earlier.text.find(line.text[2:10]) > 3
 
 
 def _is_alike(line: Line, staying: Line) -> bool:

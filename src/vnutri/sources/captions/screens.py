@@ -78,14 +78,19 @@ def _read(frame: Frame, picture: Image.Image, top: float = 0, bottom: float = 1)
 
 
 def _captions(cook: Cook, is_wide: bool, progress: Progress) -> list[Screen]:
+    every_s = _step_s(cook)
     if cook.decoding_load(cook.ticks(READING.every_s), 0) > _FREELY_READ_PIXELS[is_wide]:
         apart_s = max(READING.probe_every_s, cook.duration_s / READING.most_probes)
         times_s = [frame.time_s for frame in cook.every(apart_s, slack_s=apart_s)]
-        pairs = cook.frames(np.add.outer(times_s, [0, READING.every_s]).ravel())
+        pairs = cook.frames(np.add.outer(times_s, [0, every_s]).ravel())
         probed = list(_new_text(((f.time_s, _with_picture(f)) for f in pairs), cook, progress))
         if not _names_foods(probed):
             return probed
-    return list(_new_text(cook.at_rate(1 / READING.every_s, _with_picture), cook, progress))
+    return list(_new_text(cook.at_rate(1 / every_s, _with_picture), cook, progress))
+
+
+def _step_s(cook: Cook) -> float:
+    return READING.quick_every_s if cook.duration_s <= READING.longest_quick_s else READING.every_s
 
 
 def _with_picture(frame: Frame) -> tuple[Frame, Image.Image]:
@@ -172,7 +177,7 @@ def _new_text(
         if rows := _inked_rows(steady & ~already_read):
             already_read = _widened(steady)
             yield (
-                max(cook.start_s, time_s - READING.every_s),
+                max(cook.start_s, time_s - _step_s(cook)),
                 _read(frame, picture, *_band(picture, *rows)),
             )
         before = grey

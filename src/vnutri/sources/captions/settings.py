@@ -29,6 +29,8 @@ class Settings:
     """A number that takes so many values in one place is a clock or a counter, ..."""
     ordered_share: float = 0.8
     """... if words stand with it, or this share of its steps go one way."""
+    shortest_ticker: float = 10
+    """Characters of a line that scrolls by."""
     staying_s: float = 6
     """Text that is on screen for so long stays, ..."""
     staying_share: float = 0.37
@@ -55,6 +57,10 @@ class Reading:
 
     every_s: float = 0.24
     """A caption of half a second falls on two samples, and so can be seen to stand still."""
+    quick_every_s: float = 0.16
+    """Captions of a third of a second are found, ..."""
+    longest_quick_s: float = 90
+    """... in footage as short as a reel."""
     edge_levels: float = 70
     """Grey levels across an edge of a letter."""
     still_levels: float = 24

@@ -20,11 +20,13 @@ class Settings:
     more_words: float = 1.4
     """... and are so if this many times their words are heard."""
     least_sampled_foods: int = 2
-    """A sample of the voice that names so many foods ..."""
+    """Talk that names so many foods is the cook's, ..."""
     least_shared_foods: float = 0.34
-    """... must share this much of them with the subtitles."""
+    """... and a sample of it must share this much of them with the subtitles."""
     same_channel_correlation: float = 0.95
     """A channel so like one that was searched for a voice is not searched too."""
+    apart_correlation: float = 0.1
+    """Channels that are less alike are two microphones."""
     cancelled_share: float = 0.5
     """A mix with less of the level of its loudest channel has lost its sound, as out of phase."""
     clearer_channel: float = 1.2

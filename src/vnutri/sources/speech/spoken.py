@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from vnutri.language.measures import find_measures
 from vnutri.language.numbers import tidy
+from vnutri.language.words import words
 from vnutri.media.subtitles import Cue
 from vnutri.sources.speech.settings import SETTINGS
 from vnutri.sources.wording import foods_named
@@ -18,6 +19,7 @@ _SUNG = re.compile(
     re.MULTILINE | re.IGNORECASE,
 )
 _ASIDE = re.compile(r"\[[^\[\]]*\]|\([^()]*\)|\*[^*\d]+\*")
+_LONGEST_NAME_WORDS = 3
 _TURN = re.compile(r"^(>>+|[-–—](?!\d)) *", re.MULTILINE)
 _SPEAKER = re.compile(
     r"(?:^|(?<=[.!?] ))((?:[A-Z][\w'’.-]* ?){1,3}(?: \d)?) ?:(?!\d)\s*(?=(.*))", re.M
@@ -36,7 +38,22 @@ def spoken_lines(cues: Sequence[Cue]) -> list[tuple[float, str]]:
         before = shown if cue.start_s - until_s < SETTINGS.rolling_gap_s else []
         lines += [(cue.start_s, line) for line in _new_lines(own, before)]
         shown, until_s = own, cue.end_s
-    return lines
+    return [(time_s, line + " ." * _is_of_a_list(line)) for time_s, line in lines]
+
+
+def _is_of_a_list(line: str) -> bool:
+    """The amount of "Butter: 100 g" must not run on into the next line."""
+    text = tidy(line)
+    measures = find_measures(text)
+    return bool(
+        line[0].isupper()
+        and not line.endswith(".")
+        and measures
+        and measures[-1].end == len(text)
+        and len(name := text[: measures[0].start].split()) <= _LONGEST_NAME_WORDS
+        and foods_named(" ".join(name))
+        and not {",", "and", "then", "with"} & set(words(" ".join(name)))
+    )
 
 
 def _without_sounds(text: str) -> str:

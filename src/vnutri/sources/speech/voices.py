@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import combinations
 
 import numpy as np
 
@@ -35,26 +36,30 @@ def text_of(words: Sequence[Word]) -> str:
 
 
 def hear(cook: Cook, part: Part[Video], progress: Progress) -> list[Word]:
-    """The first track that names a food, and what later ones say while it is silent. So a second
-    microphone adds to it, but a dubbed track does not, and a song cannot hide the cook."""
+    """The first microphone that names foods, and what later ones say while it is silent. So a
+    second cook adds to it, but a dubbed track does not, and the radio cannot hide the cook."""
     heard: list[Word] = []
     taken_s: list[tuple[float, float]] = []
-    for track in sound_tracks(part.video):
+    for microphone in _microphones(cook, part):
+        foods = len(foods_named(text_of(heard)))
+        is_the_cook = foods >= SETTINGS.least_sampled_foods
         words: list[Word] = []
-        earlier_s = list(taken_s)
-        for voice in _voices(cook, part, track):
+        own_s: list[tuple[float, float]] = []
+        for voice in microphone:
             progress.update("Listening", max(0, voice.start_s - cook.start_s), cook.duration_s)
-            spans = [span for span in voice.spans if _is_free(*voice.times_s(span), earlier_s)]
-            taken_s += map(voice.times_s, spans)
+            spans = [
+                span
+                for span in voice.spans
+                if not is_the_cook or _is_free(*voice.times_s(span), taken_s)
+            ]
+            own_s += map(voice.times_s, spans)
             for word in voice.words(spans, progress):
                 words.append(word)
                 progress.update("Listening", max(0, word.time_s - cook.start_s), cook.duration_s)
-        if earlier_s:
-            heard = sorted(heard + words, key=lambda word: word.time_s)
-        elif foods_named(text_of(words)):
-            heard = words
-        else:
-            heard, taken_s = heard or words, []
+        if all(_is_free(*span_s, taken_s) for span_s in own_s):
+            heard, taken_s = sorted(heard + words, key=lambda word: word.time_s), taken_s + own_s
+        elif len(foods_named(text_of(words))) > foods or not heard:
+            heard, taken_s = words, own_s
     return heard
 
 
@@ -65,9 +70,9 @@ def _is_free(start_s: float, end_s: float, taken_s: list[tuple[float, float]]) -
 def survey(cook: Cook, part: Part[Video]) -> tuple[float, Voice | None]:
     """How long someone speaks on the first track with a voice, and a window of that from the
     middle, since a start and an end are seldom about food. Whisper is not run."""
-    for track in sound_tracks(part.video):
+    for microphone in _microphones(cook, part):
         total_s, fullest = 0.0, None
-        for voice in _voices(cook, part, track):
+        for voice in microphone:
             total_s += length_s(voice.spans)
             if length_s(voice.spans) > (length_s(fullest.spans) if fullest else 0):
                 fullest = voice
@@ -77,15 +82,40 @@ def survey(cook: Cook, part: Part[Video]) -> tuple[float, Voice | None]:
     return 0.0, None
 
 
-def _voices(cook: Cook, part: Part[Video], track: int) -> Iterator[Voice]:
-    for block in sound_blocks(cook, part, track):
-        best = None
-        for samples in _signals(block):
-            spans = find_voice(samples)
-            if best is None or length_s(spans) > SETTINGS.clearer_channel * length_s(best.spans):
-                best = Voice(block.start_s, samples, spans)
-        if best:
-            yield best
+def _microphones(cook: Cook, part: Part[Video]) -> Iterator[Iterator[Voice]]:
+    """Each track, and again if a channel of it has a second voice of its own. Each must be
+    read to its end before the next, and only one block is in memory at a time."""
+    for track in sound_tracks(part.video):
+        counts: list[int] = []
+        yield _nth_voices(sound_blocks(cook, part, track), 0, counts)
+        if max(counts, default=0) > 1:
+            yield _nth_voices(sound_blocks(cook, part, track), 1, counts)
+
+
+def _nth_voices(blocks: Iterator[Block], number: int, counts: list[int]) -> Iterator[Voice]:
+    """It notes in `counts` how many voices each block has."""
+    for block in blocks:
+        voices = _voices_in(block)
+        counts.append(len(voices))
+        yield from voices[number : number + 1]
+
+
+def _voices_in(block: Block) -> list[Voice]:
+    """The clearest; or two, where channels hold voices that have nothing in common."""
+    found = [Voice(block.start_s, samples, find_voice(samples)) for samples in _signals(block)]
+    found = [voice for voice in found if voice.spans]
+    for one, other in combinations(found, 2):
+        if _likeness(one.samples, other.samples) < SETTINGS.apart_correlation:
+            return [one, other]
+    best = found[:1]
+    for voice in found:
+        if length_s(voice.spans) > SETTINGS.clearer_channel * length_s(best[0].spans):
+            best = [voice]
+    return best
+
+
+def _likeness(one: Samples, other: Samples) -> float:
+    return float(abs(np.corrcoef(one, other)[0, 1]))
 
 
 def _signals(block: Block) -> list[Samples]:
@@ -97,7 +127,6 @@ def _signals(block: Block) -> list[Samples]:
     candidates += [mix] * (not is_cancelled) + [block.channels[i] for i in np.argsort(-levels)]
     signals: list[Samples] = []
     for samples in filter(np.std, candidates):
-        likeness = (abs(np.corrcoef(samples, other)[0, 1]) for other in signals)
-        if max(likeness, default=0) < SETTINGS.same_channel_correlation:
+        if all(_likeness(samples, x) < SETTINGS.same_channel_correlation for x in signals):
             signals.append(np.ascontiguousarray(samples))
     return signals
