@@ -12,6 +12,7 @@ from vnutri.common.errors import MediaError, printable
 from vnutri.common.files import StrPath, require_file
 from vnutri.common.progress import warn
 from vnutri.media.cameras import previews, recordings
+from vnutri.media.descriptions import description_files
 from vnutri.media.subtitle_names import SUBTITLE_FOLDERS, SUBTITLE_SUFFIXES, Tags, owners
 
 PHOTO_SUFFIXES = frozenset(".jpg .jpeg .png .webp .heic .heif .avif".split())
@@ -126,6 +127,11 @@ def choose_media(given: StrPath | Iterable[StrPath]) -> tuple[list[Path], list[s
     unread |= dict.fromkeys(sorted(previews(paths)), "it is a preview of another of the files")
     warnings = [f"{printable(path.name)} is left out: {cause}." for path, cause in unread.items()]
     return [path for path in paths if path not in unread], warnings
+
+
+def files_beside(video: Path) -> list[Path]:
+    """All that belongs to a video, and is moved and removed with it."""
+    return [*subtitle_files(video), *description_files(video)]
 
 
 def subtitle_files(video: Path) -> list[Path]:

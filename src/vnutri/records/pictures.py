@@ -14,8 +14,7 @@ from vnutri.common.progress import Quiet
 from vnutri.common.provenance import FileId, FootageId
 from vnutri.estimation.result import Estimate
 from vnutri.media.cook import Cook
-from vnutri.media.descriptions import description_files
-from vnutri.media.paths import MEDIA_SUFFIXES, subtitle_files
+from vnutri.media.paths import MEDIA_SUFFIXES, files_beside
 from vnutri.records.results import Record
 from vnutri.records.sources import SOURCES_NAME, Source, find_sources, read_sources, write_sources
 from vnutri.records.stills import Stills, large_still, made_safe, moments, take_stills
@@ -177,10 +176,8 @@ def delete_record(record: Record) -> None:
     with record.locked():
         if folder.is_dir() and not folder.is_symlink():
             for copy in (folder / Path(source.path).name for source in read_sources(folder)):
-                for path in (*subtitle_files(copy), copy):
+                for path in (*files_beside(copy), copy):
                     path.unlink(missing_ok=True)
-                for path in description_files(copy):
-                    path.unlink()
             _delete_stills(record)
             remove_drafts(folder)
             (folder / SOURCES_NAME).unlink(missing_ok=True)

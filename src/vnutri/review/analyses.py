@@ -16,8 +16,7 @@ from vnutri.common.files import writing
 from vnutri.common.provenance import FileId
 from vnutri.estimation.contract import Request
 from vnutri.language.lexicon import Lexicon
-from vnutri.media.descriptions import description_files
-from vnutri.media.paths import is_photo_name, subtitle_files
+from vnutri.media.paths import files_beside, is_photo_name
 from vnutri.networks.vlm import MODEL_KEY, VlmChoice
 from vnutri.pipeline import case_of_footage, other_files, run
 from vnutri.records.pictures import Pictures, footage_id, sources_in, sources_of, take_pictures
@@ -218,8 +217,6 @@ def _keep(pictures: Pictures, record: Record, analysis: Analysis) -> None:
     moved = [replace(s, path=str(record.files_dir / Path(s.path).name)) for s in pictures.sources]
     replace(pictures, sources=moved).save(record)
     with writing(record.files_dir):
-        for path in dict.fromkeys([*chain(*map(subtitle_files, paths)), *paths]):
-            shutil.move(path, record.files_dir / path.name)
-        for path in {file for video in paths for file in description_files(video)}:
+        for path in dict.fromkeys([*chain(*map(files_beside, paths)), *paths]):
             shutil.move(path, record.files_dir / path.name)
     return None

@@ -50,7 +50,7 @@ def servings_among(texts: Iterable[str]) -> float | None:
 
 
 def _portions(stated: str, *, is_people: bool) -> list[tuple[bool, float]]:
-    counts = []
+    counts: list[tuple[bool, float]] = []
     for clause in re.split(r"[(,;]|\bor (?=\d+ [a-z])(?<!\d or )", stated):
         measures = [measure for measure in find_measures(clause.strip()) if measure.counted]
         if not measures or not 0 < (first := measures[0]).count <= _MOST_SERVINGS:

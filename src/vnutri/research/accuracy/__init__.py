@@ -3,7 +3,17 @@
 from collections.abc import Callable, Iterator, Sequence
 
 from vnutri.common.errors import InputError
-from vnutri.research.accuracy import head_cooks, kitchen_clips, lists, plates, recipe_videos, scales
+from vnutri.research.accuracy import (
+    hard_cases,
+    hard_media,
+    head_cooks,
+    kitchen_clips,
+    layouts,
+    lists,
+    plates,
+    recipe_videos,
+    scales,
+)
 from vnutri.research.accuracy.scoring import Bench, Result
 
 PARTS: dict[str, Callable[[Bench], Iterator[Result]]] = {
@@ -16,6 +26,9 @@ PARTS: dict[str, Callable[[Bench], Iterator[Result]]] = {
     "recipes": lists.measure_recipes,
     "questions": lists.measure_questions,
     "transcripts": lists.measure_transcripts,
+    "hard-cases": hard_cases.measure,
+    "hard-media": hard_media.measure,
+    "layouts": layouts.measure,
     "displays": scales.measure_displays,
     "weighing": scales.measure_weighing,
     "nutrition5k": plates.measure,

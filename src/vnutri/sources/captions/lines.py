@@ -11,7 +11,7 @@ from vnutri.language.lexicon import Lexicon
 from vnutri.language.match import known_food
 from vnutri.language.measures import find_measures
 from vnutri.language.numbers import tidy
-from vnutri.language.sentences import TimedText
+from vnutri.language.talk.sentences import TimedText
 from vnutri.sources.captions.settings import SETTINGS
 from vnutri.sources.captions.wording import FRACTION_GLYPH, has_amount, is_of_a_recipe, mended
 from vnutri.sources.wording import foods_named

@@ -9,7 +9,7 @@ import numpy as np
 
 from vnutri.common.cache import Arrays
 from vnutri.language.lexicon import Lexicon
-from vnutri.language.sentences import TimedText
+from vnutri.language.talk.sentences import TimedText
 from vnutri.networks.ocr import Line
 from vnutri.selection.footage import Footage
 from vnutri.selection.scan import Scan
