@@ -61,7 +61,8 @@ class Context:
         if food.is_fat and self._is_fried and not says("anywhere", "mixed_in", heading):
             return "fried_dish"
         # Where nearly all else has an amount, "sour cream" without one is put on the table.
-        is_topping = phrase.amount is None and self._is_measured and food.family != "frosting"
+        is_topping = phrase.amount is None and self._is_measured
+        is_topping = is_topping and not (food.is_fat or food.family == "frosting")
         return "side" if is_topping else "ingredient"
 
     @cached_property

@@ -51,4 +51,6 @@ def _share(seen: Observation, observations: Sequence[Observation]) -> float:
     is_wet = any(o.food.family in _HOLD_A_COATING for o in observations)
     clinging = SETTINGS.dusting_clings if seen.role == "dredge" and not is_wet else clinging
     held_g = clinging * (flesh_g or other_g or put_out_g)
-    return min(held_g / put_out_g, 1.0) if put_out_g else 1.0
+    # A recipe that puts out little more than is needed has counted on its being used.
+    is_excess = put_out_g > (SETTINGS.least_excess if seen.role == "dredge" else 1) * held_g
+    return held_g / put_out_g if is_excess else 1.0

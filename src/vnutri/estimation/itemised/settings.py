@@ -21,6 +21,8 @@ class Settings:
     """... of flour alone, with nothing wet to hold it, ..."""
     brine_clings: float = 0.1
     """... and of a brine, or a marinade that is drained off."""
+    least_excess: float = 2
+    """A dredge is counted in full unless it is this many times what sticks."""
     strained_share: float = 0.08
     """Of what is strained out of a stock."""
     clinging_spread: float = 0.4
