@@ -94,6 +94,15 @@ def test_names_alone_are_all_ingredients(lexicon, text):
     assert (len(recipe.phrases), recipe.title) == (3, None)
 
 
+@pytest.mark.parametrize(
+    "line",
+    ["4 salmon portions", "Asparagus tips", "2 cloves", "Ham 80 g https://example.org/ham"],
+)
+def test_ingredients_that_look_like_other_parts(lexicon, line):
+    recipe = read_recipe(f"{LIST}\n{line}\nsalt", lexicon)
+    assert (len(recipe.phrases), recipe.passed_over, recipe.servings) == (5, [], None)
+
+
 def test_two_layers_that_are_alike_both_count(lexicon):
     recipe = read_recipe(f"Cake\n\nTop layer\n{LIST}\n\nBottom layer\n{LIST}", lexicon)
     assert weights(recipe) == {name: 2 * grams for name, grams in WEIGHTS.items()}

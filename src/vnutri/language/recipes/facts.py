@@ -49,7 +49,7 @@ def servings_among(texts: Iterable[str]) -> float | None:
 
 
 def _portions(stated: str, *, is_people: bool) -> list[tuple[bool, float]]:
-    counts = []
+    counts: list[tuple[bool, float]] = []
     for clause in re.split(r"[(,;]|\bor (?=\d+ [a-z])(?<!\d or )", stated):
         measures = [measure for measure in find_measures(clause.strip()) if measure.counted]
         if not measures or not 0 < (first := measures[0]).count <= _MOST_SERVINGS:
@@ -64,7 +64,8 @@ def _portions(stated: str, *, is_people: bool) -> list[tuple[bool, float]]:
 
 
 def is_yield(line: Line) -> bool:
-    return _stated_yield(line.plain) is not None
+    """ "4 salmon portions" is none."""
+    return _stated_yield(line.plain) is not None and not (line.amount and line.foods)
 
 
 def is_label(line: Line) -> bool:
@@ -77,19 +78,20 @@ def is_fact(line: Line) -> bool:
     if is_yield(line) or line.is_a("chapter") or line.is_a("duration") or line.is_a("furniture"):
         return True
     if label := pattern("time_label").match(line.core):
-        value = pattern("duration").match(rest := line.core[label.end() :].lstrip(":.- "))
-        if value and len(words(rest[value.end() :])) <= _MOST_WORDS_BESIDE_A_TIME:
+        time = pattern("duration").match(after := line.core[label.end() :].lstrip(":.- "))
+        if time and len(words(after[time.end() :])) <= _MOST_WORDS_BESIDE_A_TIME:
             return True
-        if "time" in label[0] and (not rest or line.core[label.end()] == ":" or value):
+        if "time" in label[0] and (not after or line.core[label.end()] == ":" or time):
             return True
     if (label := pattern("fact_label").match(line.plain)) and line.plain[label.end() :][:1] == ":":
-        return True
+        value = line.saying(line.plain[label.end() + 1 :])
+        return not (value.amount and value.amount.unit and value.foods) or "size" in label[0]
+    if not line.has("link"):
+        return False
     # An ingredient may link to where it is sold.
-    return line.has("link") and not line.amount and not _without_links(line).has("use")
-
-
-def _without_links(line: Line) -> Line:
-    return line.saying(pattern("link").sub("", line.text))
+    rest = line.saying(pattern("link").sub("", line.text))
+    is_measured = rest.amount or (rest.foods and any(m.unit and m.counted for m in rest.measures))
+    return not (is_measured or rest.has("use"))
 
 
 def nutrients_in(line: Line) -> str | None:

@@ -18,8 +18,8 @@ _ECHO_WITHIN_LINES, _NEAR_LINES = 6, 5
 _MOST = 0.7
 """The share of a list's lines that makes a habit."""
 _STAPLE_KINDS = ("spice", "herb", "oil")
+_AMOUNTS = {"measure", "count", "late_amount"}
 _RAW_KINDS = ("meat", "fish", "grain", "vegetable", "fruit")
-_SECTIONS = ("opener", "method", "aside", "panel")
 
 
 @dataclass(frozen=True)
@@ -73,7 +73,7 @@ def features_of(lines: Sequence[Line]) -> list[set[str]]:
     habits = _Habits.of(lines)
     found = [_own(line, habits) for line in lines]
     uses = Counter(line.name_words for line in lines)
-    measured = [bool(own & {"measure", "count", "late_amount"}) for own in found]
+    measured = [bool(own & _AMOUNTS) for own in found]
     firm = [is_so and "food" in own for is_so, own in zip(measured, found, strict=True)]
     opener = next((i for i, own in enumerate(found) if "opener" in own), 0)
     is_list_above = sum("measure" in own for own in found[:opener]) > 1
@@ -87,11 +87,8 @@ def features_of(lines: Sequence[Line]) -> list[set[str]]:
         echoes = {s.value.family for other in below if other.amount for s in other.foods}
         is_in_title = i > 0 and f" {line.core} " in f" {lines[0].core} " and not lines[0].amount
         is_like_a_title = i == 0 and _is_like_a_title(line, own, habits)
-        own -= (
-            {"measure", "count", "late_amount"}
-            if is_like_a_title and not line.text[0].isnumeric()
-            else set()
-        )
+        if is_like_a_title and not line.text[0].isnumeric():
+            own -= _AMOUNTS
         around = {
             "first_like_a_title": is_like_a_title,
             "first": i == 0 and "measure" not in own and "for_the" not in own,
@@ -110,13 +107,17 @@ def features_of(lines: Sequence[Line]) -> list[set[str]]:
         }
         own |= {name for name, holds in around.items() if holds} | {"always"}
     _mark_panels(lines, found, habits)
-    # A writer who heads one part of the list heads the others too.
+    _mark_fellow_headings(found)
+    return found
+
+
+def _mark_fellow_headings(found: Sequence[set[str]]) -> None:
+    """A writer who heads one part of the list heads the others too."""
     heads = [own for own in found if "heads_amounts" in own and "first" not in own]
     sure = [own for own in heads if own & {"part", "for_the", "colon", "begins_group"}]
     for own in heads:
         if own & {"title_case", "capitals"} and any(other is not own for other in sure[:2]):
             own.add("among_headings")
-    return found
 
 
 def _echoes(item: Line, name: Line) -> bool:
@@ -158,8 +159,8 @@ def _mark_panels(lines: Sequence[Line], found: Sequence[set[str]], habits: _Habi
 
 
 def _own(line: Line, habits: _Habits) -> set[str]:
-    if sections := {kind for kind in _SECTIONS if line.is_a(kind) and not line.amount}:
-        return sections
+    if line.sections:
+        return set(line.sections)
     if nutrients := nutrients_in(line):
         return {nutrients} | (_words(line) if nutrients == "maybe_nutrient" else set())
     return _words(line) | _form(line, habits)

@@ -16,6 +16,7 @@ _FEWEST_WORDS_OF_A_NUMBERED_STEP = 8
 _FEWEST_WORDS_OF_PROSE = 7
 _LONGEST_LINE = 20_000
 """No ingredient is near it, and of a step or a note no more is kept."""
+_MOST_WORDS_OF_A_CUT = 3
 _BRACKETS = re.compile(r"\([^()]*\)?")
 _EMPHASIS = re.compile(r"(\*{1,3}|_{1,3}|={2,}|-{2,}|~+) ?([^*_=~]+?) ?\1:?|\[([^\[\]]+)\]:?")
 _LINK = re.compile(r"!\[[^\]]{0,300}\]\([^()]*\)|\[([^\[\]]{1,300})\]\((?:https?:|/|#)[^()]*\)")
@@ -158,9 +159,16 @@ class Line:
         """Whether it ends in what a part of a dish is called: "Lemon glaze"."""
         return not listed_words("parts").isdisjoint(self.name_words[-1:])
 
+    @cached_property
+    def sections(self) -> set[str]:
+        """Those that it is the heading of. "Asparagus tips" is a food."""
+        is_food = self.foods and len(self.said) <= _MOST_WORDS_OF_A_CUT
+        kinds = ("opener", "method", "panel", *(() if is_food else ("aside",)))
+        return set() if self.amount else set(filter(self.is_a, kinds))
+
     @property
     def is_section(self) -> bool:
-        return any(map(self.is_a, ("opener", "method", "aside", "panel")))
+        return bool(self.sections)
 
     def is_a(self, kind: str) -> bool:
         """`kind` names a pattern that the whole of it must fit."""

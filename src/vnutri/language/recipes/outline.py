@@ -73,7 +73,7 @@ def outline_text(raws: Sequence[str], lexicon: Lexicon, *, has_title: bool = Fal
 def outline_groups(groups: Iterable[tuple[str, Sequence[str]]], lexicon: Lexicon) -> Outline:
     """Lines that a page or an export gives as ingredients, by heading. Sites put further headings
     and remarks among them."""
-    lines = []
+    lines: list[Line] = []
     for heading, texts in groups:
         require_few(len(lines) + len(texts))
         lines += [replace(Line.of(f"{heading.rstrip(': ')}:", lexicon), is_marked=True)]

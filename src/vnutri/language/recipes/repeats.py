@@ -105,7 +105,7 @@ def _are_same(first: Sequence[Read], second: Sequence[Read], is_apart: bool) -> 
     families = [[line.family for line in each] for each in (first, second)]
     if len(set(families[0])) < _FEWEST_FOODS - is_said:
         return False
-    matcher = SequenceMatcher(None, *families, autojunk=False)  # type: ignore[arg-type]
+    matcher = SequenceMatcher(None, families[0], families[1], autojunk=False)
     blocks = matcher.get_matching_blocks()
     pairs = [(first[a + i], second[b + i]) for a, b, size in blocks for i in range(size)]
     ratios = [max(a.grams / b.grams, b.grams / a.grams) for a, b in pairs if a.grams and b.grams]
