@@ -30,6 +30,10 @@ def _is_moist(food: Food) -> bool:
     return forms.solids_g(food) < _MOIST_SOLIDS_G and food.kcal_per_g > 0 and not is_seasoning
 
 
+def _is_dry(food: Food) -> bool:
+    return forms.solids_g(food) > _MOIST_SOLIDS_G and food.kind != "dried"
+
+
 def _is_bird(food: Food) -> bool:
     return food.family in ("chicken", "turkey", "duck") and forms.is_raw_flesh(food)
 
@@ -68,6 +72,8 @@ _WAYS = {
         lambda food: food.family == "pasta",
     ),
     "soaked": _Way(lambda f: takes_up_water(f) and f.family != "rice", forms.soaked),
+    "swollen": _Way(_is_dry, forms.soaked),
+    "made-up": _Way(_is_dry),
     "dried": _Way(_is_moist, forms.dried),
     "powdered": _Way(_is_moist, forms.dried),
     "sugar-free": _Way(lambda f: sugar_g(f) > _SWEET_G and f.kind != "fruit", forms.without_sugar),

@@ -105,8 +105,8 @@ def _fractions(text: str) -> str:
     text = re.sub(r"(?<=\d/\d)(?: of)? an?\b(?! few)", "", text)
     # "a cup and a half" is 1 1/2 cups, but "an egg and half an onion" is two foods.
     text = re.sub(
-        r"\b(an?|\d+) (cups?|pounds?|\w+spoons?|kilos?|kg|sticks?|lit[er]{2}s?|pints?|cans?|tins?)"
-        r" and (1/[24])\b(?! \w*(?:cup|spoon))",
+        r"\b(an?|\d+) ((?:cup|pound|ounce|\w+spoon|kilo|kg|stick|lit[er]{2}|pint|can|tin)s?)"
+        r" and (1/[234]|3/4)\b(?! \w*(?:cup|spoon))",
         lambda m: f"{_times(m[1]):g} {m[3]} {m[2]}",
         text,
     )

@@ -7,7 +7,8 @@ from typing import Literal, get_args
 
 from vnutri.foods.amount import Amount
 from vnutri.foods.table import Food
-from vnutri.language.items import Item, is_amount, read_items
+from vnutri.language.grammar import read_items
+from vnutri.language.items import Item, is_amount
 from vnutri.language.lexicon import Lexicon, default_lexicon
 from vnutri.language.match import Match, match_item
 from vnutri.language.numbers import tidy
@@ -111,6 +112,7 @@ def _phrase(item: Item, match: Match, form: Form) -> Phrase:
     scales, food = Scales(item, form), form.food
     amount = scales.edible()
     doubts = [f"read as {food.name}, the closest food in the table"] * match.is_guess
+    doubts += [f"{_quoted(item.unread)} is not counted"] * bool(item.unread)
     is_slight = amount.grams < _TOO_LITTLE_G if amount else food.kind in ("spice", "herb")
     if not is_slight:
         doubts += [f"{_quoted(match.left)} was not understood"] * bool(match.left)

@@ -46,7 +46,8 @@ def _piece_words(match: Match, item: Item) -> list[Token]:
     leads = (t.start for t in item.name if t.start < head.start and (t.measure or t.text == "of"))
     first = max(leads, default=0)
     found = [t for t in item.name if is_piece(t) and not first <= t.start < head.start]
-    for remark in item.remarks:
+    only = [remark for remark in item.remarks if any(token.text == "only" for token in remark)]
+    for remark in only or item.remarks:
         said = {word for token in remark for word in token.words}
         is_divided = match.food.name in _OFTEN_DIVIDED or "only" in said
         if is_divided and said.isdisjoint(word_set("setting_aside")):

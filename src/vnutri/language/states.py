@@ -18,9 +18,14 @@ from vnutri.language.words import Words, find_names, language, phrase_set, word_
 
 # After the name these tell what the cook is to do: "1 cup rice, cooked" was measured dry.
 _STEPS = ("cooked", "soaked", "whipped", "fried")
-# And so do these, unless they stand alone there, as in "apricots, dried".
-_STEPS_OR_KINDS = ("dried", "dry", "ground", "fresh", "stuffed", "sweetened", "candied", "powdered")
-_SAME_ROW_AS = {"weighed-cooked": "cooked", "minced": "ground", "dry": "dried"}
+# And so do these, unless they stand alone there, as in "almonds, ground".
+_STEPS_OR_KINDS = ("dry", "ground", "fresh", "stuffed")
+_SAME_ROW_AS = {
+    "weighed-cooked": "cooked",
+    "minced": "ground",
+    "dry": "dried",
+    "swollen": "sprouted",
+}
 _OF_WEIGHING = ("canned", "bone-in", "boneless", "as-bought", "whole")
 CANS_G = (400, 425, 440, 540, 800, 850)
 _DRAINED_CANS_G = (235, 480)
@@ -70,12 +75,16 @@ def _states(match: Match, item: Item) -> tuple[set[str], set[str]]:
         part, state = meanings().get(token.words[:1], ("", "")) if token.food else token.role
         if part == "state" and not match.head.start <= token.start < match.head.end:
             states.add(state)
-    is_washed = any(token.text in ("washed", "rinsed") for token in item.tokens)
+    is_washed = any(
+        token.text in ("washed", "rinsed", "patted", "drained", "spun", "cleaned")
+        for token in item.tokens
+    )
     for remark in item.remarks:
         for token in (token for token in remark if token.part == "state"):
             is_label = len(remark) == 1 and (token.value not in _STEPS or token.is_in_brackets)
-            is_label &= not (token.value == "dried" and is_washed)
+            is_label |= any(other.text in ("the", "ones", "kind", "sort") for other in remark)
             is_step = token.value in _STEPS + _STEPS_OR_KINDS and not is_label
+            is_step |= token.value == "dried" and is_washed
             (later if is_step else states).add(token.value)
             later |= {token.value} & {"drained"}
     return states, later
@@ -105,7 +114,7 @@ def _imply_states(form: Form, item: Item) -> None:
 
 
 def _guess_state_of_pulse(form: Form, measure: Measure, is_by_cup: bool) -> None:
-    told = ("soaked", "cooked", "weighed-cooked", "canned", "fresh", "frozen")
+    told = ("soaked", "swollen", "cooked", "weighed-cooked", "canned", "fresh", "frozen")
     if form.food.family == "lentils" or not (form.states | form.later).isdisjoint(told):
         return
     is_sold_cooked = not word_set("sold_cooked").isdisjoint(form.said)

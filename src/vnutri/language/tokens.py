@@ -11,7 +11,7 @@ from typing import Literal
 from vnutri.foods.table import Food
 from vnutri.language.lexicon import Lexicon
 from vnutri.language.measures import AMERICAN, Measure, find_measures, units
-from vnutri.language.numbers import FRACTION, NUMBER
+from vnutri.language.numbers import FRACTION, NUMBER, value_of
 from vnutri.language.words import (
     Span,
     Words,
@@ -33,7 +33,7 @@ _LISTED: tuple[Part, ...] = ("size", "piece", "scope", "state", "use", "joint")
 _MARKS = {"/": "or", "+": "plus", "(": "(", ")": ")", ":": ":", "=": "gloss"}
 _WORD = re.compile(r"[^\W_]+(?:'[^\W_]+)*%?|[,;:()/+=]|(?<= )[-&](?= )|(?<=[a-z)]{3})[.!?](?= )")
 _PERCENT = re.compile(
-    r"(?<![\d.])(?P<number>\d{1,3}(?:\.\d+)?)(?: ?- ?\d+)? ?(?:%|per ?cent\b)"
+    r"(?<![\d./])(?P<number>1/2|\d{1,3}(?:\.\d+)?)(?: ?- ?\d+)? ?(?:%|per ?cent\b)"
     r"(?:[ -](?P<of>fat[- ]free|less fat|lean|(?:milk ?|butter ?)?fat|m\.?f\b\.?|cocoa|cacao))?"
     r"|\b(?P<lean>[789]\d) ?[/:-] ?(?P<fat>[123]?\d)\b(?! ?(?:g|ml|oz|count|ct)\b)"
 )
@@ -189,11 +189,11 @@ def _percentages(text: str) -> Iterator[Token]:
                 yield replace(token, value="fat", percent=float(found["fat"]))
         elif of == "less fat":
             yield replace(token, part="state", value="low-fat")
-        elif of in ("cocoa", "cacao") or float(found["number"]) >= 100:
+        elif of in ("cocoa", "cacao") or value_of(found["number"]) >= 100:
             yield replace(token, part="plain")
         else:
             is_the_rest = of == "lean" or of.endswith("free")
-            percent = 100 - float(found["number"]) if is_the_rest else float(found["number"])
+            percent = abs(100 * is_the_rest - value_of(found["number"]))
             yield replace(token, value="fat" * bool(of), percent=percent)
 
 

@@ -47,6 +47,8 @@ class Context:
         food = phrase.food
         if food.is_fat and says_fried(heading) and says("heading", "frying", heading):
             return "frying" if says("anywhere", "deep_frying", self._steps) else "pan_frying"
+        if says("heading", "uneaten", heading) and food.kind not in _FLESH:
+            return "uneaten"
         is_marinade = phrase.cue == "marinade" or says("heading", "marinade", heading)
         if is_soaked_in(food) and (
             says("heading", "brine", heading) or self._is_poured_away(food, is_marinade)

@@ -125,6 +125,12 @@ class Scales:
         ):
             is_in_name = sizes[0] in self.form.said or "baby" in self.form.said
             first = replace(first, size="" if is_in_name else sizes[0])
+        if lengths and nouns and first.unit and first.unit.name == "cube":
+            first = replace(
+                first,
+                unit=units()["ml"],
+                count=first.count * (_inches(lengths[0]) * _CM_PER_INCH) ** 3,
+            )
         if lengths and not first.unit and (usual := _USUAL_INCHES.get(self.food.id)):
             first = replace(first, count=first.count * (_inches(lengths[0]) / usual) ** 2, size="")
         return [replace(stated[0], measure=first), *stated[1:]]
@@ -300,13 +306,17 @@ class Scales:
         food, states = self.food, self.form.states
         if any(token.value == "boneless" for token in self.item.name):
             return False
-        is_animal = food.kind == "fish" or "whole" in food.name or food.id in _BIRDS
-        # "1 (4 lb) chicken" is a bird, and "4 lb chicken" may be its meat.
-        is_one_bird = food.id in _BIRDS and len(stated) > 1 and not stated[0].measure.unit
-        is_unpeeled = "skin-on" in states and food.kind == "fruit"
-        return (
-            "as-bought" in states or is_unpeeled or is_one_bird or ("whole" in states and is_animal)
-        )
+        if "as-bought" in states or ("skin-on" in states and food.kind == "fruit"):
+            return True
+        if "whole" in states and (food.kind == "fish" or "whole" in food.name or food.id in _BIRDS):
+            return True
+        # "1 (4 lb) chicken" is a bird, and "4 lb chicken" may be its meat. The weight of
+        # "1 pineapple (1.5 kg)" is the shop's, since its flesh weighs far less.
+        is_counted = len(stated) > 1 and not stated[0].measure.unit
+        if is_counted and food.kind in ("fruit", "vegetable") and "whole" in food.portions_g:
+            by_count, by_mass = self._quietly(stated[:1]), self._quietly(stated[1:2])
+            return bool(by_count and by_mass and by_mass.grams > _SAME_AMOUNT * by_count.grams)
+        return is_counted and food.id in _BIRDS
 
 
 def _inches(length: Measure) -> float:

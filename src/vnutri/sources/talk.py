@@ -109,6 +109,14 @@ def _additions(mentions: list[Mention], source: Source) -> list[Observation]:
     is_deliberate = source.is_deliberate or any(mention.is_acted_on for mention in mentions)
     for mention in (*measured, *unmeasured.values()):
         phrase = mention.phrase
+        if (
+            phrase.amount
+            and mention.is_second
+            and any(m.phrase.food == phrase.food for m in measured if m is not mention)
+        ):
+            phrase = replace(
+                phrase, doubt=phrase.doubt or "said twice, and both amounts are counted"
+            )
         level = 3 if phrase.amount else is_deliberate + (len(mentions) > 1)
         observations.append(
             Observation(

@@ -1,4 +1,4 @@
-"""Foods of which only a part is eaten: what a dredge, a brine or a strained stock leaves behind."""
+"""Foods of which only a part is eaten: what a dredge, a brine, a bath or a stock leaves behind."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -13,6 +13,7 @@ _WHAT_STAYS = {
 }
 _ALL_COUNTED = "a marinade: all of it is counted, though some may be left behind"
 _HOLD_A_COATING = ("egg", "milk", "buttermilk", "yogurt", "breadcrumbs")
+_FRIED = ("meat", "fish", "vegetable")
 _SOLIDS = ("meat", "fish", "vegetable", "fruit", "herb")
 
 
@@ -29,8 +30,19 @@ def eaten_parts(observations: Sequence[Observation]) -> list[Observation]:
                 seen = replace(
                     seen, amount=amount, doubt="; ".join(filter(None, (seen.doubt, note)))
                 )
-        eaten.append(seen)
+        eaten.append(replace(seen, role="fried_dish") if _is_bath(seen, observations) else seen)
     return eaten
+
+
+def _is_bath(seen: Observation, observations: Sequence[Observation]) -> bool:
+    """So much fat beside meat or vegetables, and little flour or sugar, is cooked in and left."""
+    if not (seen.food.is_fat and seen.role == "ingredient" and seen.amount):
+        return False
+    weighed = [(o.food, o.amount.grams) for o in observations if o.amount]
+    fried_g = sum(g for food, g in weighed if food.kind in _FRIED or food.family == "tofu")
+    baked_g = sum(g for food, g in weighed if food.kind == "powder")
+    grams = seen.amount.grams
+    return grams > SETTINGS.unsaid_bath_g and fried_g > grams / 4 and baked_g < grams / 2
 
 
 def _share(seen: Observation, observations: Sequence[Observation]) -> float:

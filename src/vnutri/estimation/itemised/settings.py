@@ -8,6 +8,8 @@ class Settings:
     # Roles
     bath_g: float = 250
     """More fat than this in a fried dish is a bath to fry in."""
+    unsaid_bath_g: float = 420
+    """And so is this much beside meat or vegetables, though nothing is said of frying."""
     absorbed_share: float = 0.07
     """Of a bath, this share of the fried food's weight is eaten, ..."""
     pan_g: float = 42

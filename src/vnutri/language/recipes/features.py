@@ -129,7 +129,8 @@ def _echoes(item: Line, name: Line) -> bool:
 def _is_made(line: Line, own: set[str]) -> bool:
     """It names a dish, as "Meatballs" does, and not a raw food that a dish is called after."""
     is_raw = "one_name" in own and line.foods[0].value.kind in _RAW_KINDS
-    return line.is_title_cased and dish_in_title(line.core) is not None and not is_raw
+    is_ready = any(span.value.name in line.lexicon.table.ready_made for span in line.foods)
+    return (line.is_title_cased and dish_in_title(line.core) is not None and not is_raw) or is_ready
 
 
 def _is_like_a_title(line: Line, own: set[str], habits: _Habits) -> bool:

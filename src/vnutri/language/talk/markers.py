@@ -9,7 +9,7 @@ from vnutri.foods import forms
 from vnutri.language.numbers import value_of
 from vnutri.language.talk.said import AT_ONCE, CLOSE, IN_REACH, Marker, Said, Thread
 from vnutri.language.talk.sentences import Sentence
-from vnutri.language.tokens import Part, Token
+from vnutri.language.tokens import Part, Token, meanings
 from vnutri.language.uses import is_soaked_in
 from vnutri.language.words import pattern, says, wording, words
 
@@ -21,7 +21,7 @@ def find_markers(sentence: Sentence) -> Iterator[Marker]:
     for kind in wording("prose")["marker"]:
         for found in pattern("marker", kind).finditer(sentence.text):
             groups = {name: text for name, text in found.groupdict().items() if text}
-            word = groups.get("times") or groups.get("rest") or "1"
+            word = groups.get("times") or groups.get("batches") or groups.get("rest") or "1"
             factor = _TIMES.get(word[:4]) or value_of(word)
             if not sentence.is_aside(found.start()):
                 times = 1 - factor if "rest" in groups else factor
@@ -38,9 +38,7 @@ def apply_marker(thread: Thread, marker: Marker) -> None:
         thread.markers[marker.kind] = marker
     if is_meant and marker.kind in _EFFECTS:
         _EFFECTS[marker.kind](thread, marker)
-    thread.changes += marker.kind in (*_EFFECTS, "same") or (
-        marker.kind == "unsettled" and not is_meant
-    )
+    thread.changes += marker.kind in _EFFECTS or (marker.kind == "unsettled" and not is_meant)
 
 
 def _instead(thread: Thread, marker: Marker) -> None:
@@ -109,6 +107,20 @@ def _drop(thread: Thread, marker: Marker) -> None:
         thread.doubt("something is thrown away, but all of this is counted")
 
 
+def _leave_out(thread: Thread, marker: Marker) -> None:
+    if (last := thread.latest()) and marker.follows(last, CLOSE):
+        last.use = "replaced"
+
+
+def _state(thread: Thread, marker: Marker) -> None:
+    """ "I boiled it this morning", "the dried ones"."""
+    if (last := thread.latest()) and marker.follows(last, CLOSE):
+        for word in words(marker.groups.get("states", "leftover")):
+            part, state = meanings().get((word,), ("", ""))
+            if part == "state":
+                last.tell("state", "weighed-cooked" if state == "cooked" else state)
+
+
 def _only(thread: Thread, marker: Marker) -> None:
     piece = marker.groups.get("piece") or (
         "yolk" if "white" in marker.groups["other"] else "whites"
@@ -121,12 +133,15 @@ def _only(thread: Thread, marker: Marker) -> None:
 _EFFECTS: dict[str, Callable[[Thread, Marker], None]] = {
     "instead": _instead,
     "scale": _scale,
+    "scale_down": _scale,
     "share": _share,
     "drain_fat": _drain_fat,
     "drain_liquid": _drain_liquid,
     "strain": _strain,
     "drop": _drop,
     "only": _only,
+    "leave_out": _leave_out,
+    "state": _state,
 }
 
 
@@ -137,7 +152,9 @@ def end_sentence(thread: Thread, sentence: Sentence) -> None:
     if last and measured and same and same.follows(measured, 2 * IN_REACH):
         if not last.item.stated and same.follows(last, CLOSE):
             last.take_amount(measured, same.times)  # "And sugar, the same amount."
+            thread.changes += 1
         elif says("anywhere", "again", same.lead):
+            thread.changes += 1
             thread.foods.append(
                 measured.again(same, measured.item.stated, measured.times * same.times)
             )
@@ -158,6 +175,8 @@ def _is_about(marker: Marker, said: Said) -> bool:
 
 def _in_context(thread: Thread, said: Said) -> None:
     near, scaled = said.before + said.after, thread.markers.get("scaled")
+    if says("before", "by_others", said.before) and said.item.stated:
+        said.doubts.append("this may be only what others do, or what could be done")
     if said.food.kind == "grain" and says("anywhere", "weights", near):
         said.tell("use", "uneaten")
     if said.food.kind == "powder" and says("anywhere", "dredging", near):

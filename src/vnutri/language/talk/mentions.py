@@ -70,7 +70,8 @@ def _lead_start(tokens: Sequence[Token], free: int, start: int) -> int:
     if first is not None and _reaches(tokens[first], tokens[first + 1 : start]):
         while True:  # "2 14 ounce cans", "a cup plus 2 tablespoons"
             gap = 1 + (tokens[first - 1].value in ("(", "times", "plus"))
-            if first - gap < free or not tokens[first - gap].measure:
+            count = tokens[first - gap].measure if first - gap >= free else None
+            if count is None or (count.unit and count.unit.cut):
                 break
             first -= gap
     else:
@@ -97,7 +98,8 @@ def _reaches(amount: Token, between: Sequence[Token]) -> bool:
         is_other_unit = token.value == "or" and i > 0 and between[i - 1].part == "unit"
         if token.part in ("joint", "use") and not (is_between_states or is_pause or is_other_unit):
             return False
-    if not has_unit and (amount.measure.count > _MOST_COUNTED or "the" in said):
+    is_many = amount.measure.count > _MOST_COUNTED and said[:1] != ["of"]
+    if not has_unit and (is_many or "the" in said):
         return False
     return (
         len(between) <= _MOST_WORDS_BETWEEN
@@ -198,4 +200,9 @@ def _use(said: Spoken, *, follows_food: bool) -> Use:
         return "used"
     if isinstance(said, Said) and said.food.kind in _CAN_BE_MADE and says("before", "made", before):
         return "made"
-    return "aside" if says("before", "aside", before) or says("after", "aside", after) else "used"
+    is_of_others = says("before", "by_others", before)
+    return (
+        "aside"
+        if is_of_others or says("before", "aside", before) or says("after", "aside", after)
+        else "used"
+    )

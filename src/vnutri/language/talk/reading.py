@@ -10,9 +10,10 @@ from vnutri.language.lexicon import Lexicon
 from vnutri.language.measures import find_measures
 from vnutri.language.phrases import Cue, Phrase, read_item, says_fried
 from vnutri.language.regions import region_of
+from vnutri.language.talk.amounts import give_up_waiting, place_amount
 from vnutri.language.talk.markers import apply_marker, end_sentence, find_markers
 from vnutri.language.talk.mentions import find_spoken
-from vnutri.language.talk.references import give_up_waiting, place_amount, place_food
+from vnutri.language.talk.references import place_food
 from vnutri.language.talk.said import Marker, Place, Said, Spoken, Thread, Use
 from vnutri.language.talk.sentences import Sentence, TimedText, sentences_of, talk_words
 from vnutri.language.words import Words, find_names, pattern, says, words
@@ -33,6 +34,8 @@ class Mention:
     """Named as something already at hand: "the beef"."""
     is_acted_on: bool
     """Named after a word such as "add" or "chop", or all by itself."""
+    is_second: bool
+    """The food was measured just before, and no word such as "another" explains it."""
     is_exact: bool
     """With a mass or a volume."""
     is_more: bool
@@ -69,7 +72,7 @@ def read_talk(pieces: TimedText, lexicon: Lexicon) -> Talk:
 
 
 def _follow(thread: Thread, sentence: Sentence, lexicon: Lexicon, region: str) -> None:
-    if found := pattern("anywhere", "servings").search(sentence.text):
+    for found in pattern("anywhere", "servings").finditer(sentence.text):
         thread.servings = find_measures(next(filter(None, found.groups())))[0].count or None
     places: list[Place] = [*find_markers(sentence), *find_spoken(sentence, lexicon, region)]
     for place in sorted(places, key=lambda place: place.start):
@@ -111,6 +114,7 @@ def _mentions(said: Said, frying: Cue, lexicon: Lexicon) -> list[Mention]:
                 said.quote,
                 is_known=says("before", "known", said.before) and not said.is_counted,
                 is_acted_on=said.is_called_out or is_acted_on,
+                is_second=said.is_second,
                 is_exact=said.is_exact,
                 is_more=said.is_more,
                 is_part=says("before", "part", said.lead) and bool(said.item.stated),

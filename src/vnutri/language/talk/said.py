@@ -66,6 +66,15 @@ class Spoken(Place):
     def is_exact(self) -> bool:
         return any(stated.measure.is_standard for stated in self.item.stated[:1])
 
+    @property
+    def is_mass(self) -> bool:
+        return any(stated.measure.is_mass for stated in self.item.stated[:1])
+
+    @property
+    def is_bare(self) -> bool:
+        """A number without a unit."""
+        return len(self.item.stated) == 1 and not self.item.units
+
     def tell(self, part: Part, value: str) -> None:
         """As if a recipe had this after the food's name."""
         self.item.remarks = [*self.item.remarks, [Token(part, words(value), -1, -1, value, value)]]
@@ -80,6 +89,8 @@ class Said(Spoken):
     """"Pork. Cinnamon. Bay leaf." is how a quick video lists what goes in."""
     is_more: bool = False
     is_on_each: bool = False
+    is_second: bool = False
+    """The food was measured just before, and no word such as "another" explains it."""
     times: float = 1.0
     doubts: list[str] = field(default_factory=list)
 
@@ -87,7 +98,7 @@ class Said(Spoken):
         """A number alone keeps the unit that it corrects: "200 g, sorry, 150"."""
         stated, own = source.item.stated, self.item.stated
         units = [token for token in source.item.name if token.part == "unit"]
-        if own and len(stated) == 1 and not (stated[0].measure.unit or units):
+        if own and source.is_bare:
             count = replace(own[0].measure, count=stated[0].measure.count, counted=True)
             stated = [replace(own[0], measure=count), *own[1:]]
         names = [token for token in self.item.name if not token.measure]
@@ -167,6 +178,13 @@ class Thread:
     def take(self, place: Place, reach: int, *kinds: str) -> Marker | None:
         marker = self.marker(place, reach, *kinds)
         return self.markers.pop(marker.kind) if marker else None
+
+    def supposed(self, later: Spoken) -> Said | None:
+        """The butter of "the recipe says 200 g of butter, but I am using ..."."""
+        supposed, turn = self.markers.get("supposed"), self.marker(later, CLOSE, "really")
+        if not (supposed and turn):
+            return None
+        return self.latest(lambda said: said.follows(supposed, CLOSE) and turn.follows(said, CLOSE))
 
     def doubt(self, doubt: str) -> None:
         if last := self.measured():
