@@ -19,7 +19,7 @@ _MOST = 0.7
 """The share of a list's lines that makes a habit."""
 _STAPLE_KINDS = ("spice", "herb", "oil")
 _AMOUNTS = {"measure", "count", "late_amount"}
-_RAW_KINDS = ("meat", "fish", "grain", "vegetable", "fruit")
+_RAW_KINDS = ("meat", "fish", "grain", "vegetable", "fruit", "dairy", "oil")
 
 
 @dataclass(frozen=True)
