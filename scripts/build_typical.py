@@ -9,6 +9,7 @@ standard deviations are kept. It first prints the error on a tenth of the recipe
 import gzip
 import io
 import json
+import math
 import sys
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
@@ -39,9 +40,12 @@ def parse(line: str) -> list[Phrase]:
     return [] if line.endswith(":") else parse_line(line, default_lexicon())
 
 
-def is_bath(phrase: Phrase, title: str) -> bool:
+def telling_g(phrase: Phrase, food: Food, title: str) -> float:
+    """Zero for a bath, for refuse, and for a form such as cooked barley that weighs far more."""
     cue = "fried_dish" if phrase.cue == "ingredient" and says_fried(title) else phrase.cue
-    return role_of(phrase.food, cue, phrase.amount) == "frying"
+    is_eaten = role_of(phrase.food, cue, phrase.amount) not in ("frying", "discarded")
+    is_alike = math.isclose(phrase.food.kcal_per_g, food.kcal_per_g, rel_tol=0.4, abs_tol=0.3)
+    return phrase.amount.grams if phrase.amount and is_eaten and is_alike else 0.0
 
 
 def read_recipes(path: Path) -> list[Recipe]:
@@ -51,12 +55,7 @@ def read_recipes(path: Path) -> list[Recipe]:
             grams: dict[Food, float] = {}
             for phrase in (phrase for line in record["ingredients"] for phrase in parse(line)):
                 if not phrase.is_guess and (food := default_table().nearest(phrase.food)):
-                    eaten = (
-                        phrase.amount.grams
-                        if phrase.amount and not is_bath(phrase, record["title"])
-                        else 0
-                    )
-                    grams[food] = grams.get(food, 0.0) + eaten
+                    grams[food] = grams.get(food, 0.0) + telling_g(phrase, food, record["title"])
             if len(grams) >= 2:
                 recipes.append(Recipe(dish_in_title(record["title"]), grams))
     return recipes

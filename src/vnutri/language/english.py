@@ -1,7 +1,6 @@
 """Whether a list or talk is in English, by a vote of its words."""
 
 import re
-import tomllib
 import unicodedata
 from collections import Counter
 from functools import cache
@@ -9,7 +8,7 @@ from typing import Literal
 
 from vnutri.language.lexicon import default_lexicon
 from vnutri.language.measures import units
-from vnutri.language.words import DATA_DIR, find_names, word_set, words
+from vnutri.language.words import find_names, word_set, wording, words
 
 Vote = Literal["english", "other", "unknown"]
 
@@ -61,7 +60,7 @@ def _is_unspaced(word: str) -> bool:
 
 @cache
 def _telling_words() -> tuple[frozenset[str], frozenset[str]]:
-    lists = tomllib.loads((DATA_DIR / "languages.toml").read_text(encoding="utf-8"))
+    lists = wording("languages")
     others = frozenset(words(" ".join(lists["others"].values())))
     lexicon = default_lexicon()
     # A word that English has only inside a borrowed name, as "leche", stays the other language's.

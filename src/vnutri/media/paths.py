@@ -12,7 +12,7 @@ from vnutri.common.errors import MediaError, printable
 from vnutri.common.files import StrPath, require_file
 from vnutri.common.progress import warn
 from vnutri.media.cameras import previews, recordings
-from vnutri.media.descriptions import description_files
+from vnutri.media.descriptions import DESCRIPTION_ENDINGS, description_files
 from vnutri.media.subtitle_names import SUBTITLE_FOLDERS, SUBTITLE_SUFFIXES, Tags, owners
 
 PHOTO_SUFFIXES = frozenset(".jpg .jpeg .png .webp .heic .heif .avif".split())
@@ -59,6 +59,8 @@ def contents_of(folder: Path) -> Contents:
     media = [path for path in files if path.suffix.lower() in MEDIA_SUFFIXES]
     unread = {p: cause for p in files if (cause := UNREAD_FOOTAGE.get(p.suffix.lower()))}
     known = {*media, *unread, *_subtitles_of_videos(folder)}
+    videos = {path.stem for path in media}
+    known |= {p for p in files for end in DESCRIPTION_ENDINGS if p.name.removesuffix(end) in videos}
     others = [p for p in files if p not in known and p.suffix.lower() not in _SIDECARS]
     return Contents(recordings(set(media) - previews(media)), unread, others)
 

@@ -135,13 +135,14 @@ def _is_made(line: Line, own: set[str]) -> bool:
 
 def _is_like_a_title(line: Line, own: set[str], habits: _Habits) -> bool:
     """Also one that is a food, or begins like an amount: "Guacamole", "One Pot Tuna Bake"."""
+    is_made = _is_made(line, own)
     is_measured = line.text[0].isnumeric() and line.amount and not {"count", "dish"} <= own
-    is_named = len(line.other_words) > 1 or _is_made(line, own)
+    is_named = len(line.other_words) > 1 or is_made
     is_named = is_named or (len(line.name_words) > 1 and own.isdisjoint(("staple", "count")))
-    is_unlike = habits.has_amounts and line.is_title_cased and not habits.is_title_cased
-    return (
-        is_unlike and is_named and not is_measured and own.isdisjoint(("colon", "for_the", "use"))
-    )
+    is_capitalised = line.is_title_cased or (line.text[0].isupper() and not line.measures)
+    is_unlike = habits.has_amounts and is_capitalised and not habits.is_title_cased
+    is_other = (is_measured and not is_made) or own & {"colon", "for_the", "use", "clauses"}
+    return bool(is_unlike and is_named and not is_other)
 
 
 def _mark_panels(lines: Sequence[Line], found: Sequence[set[str]], habits: _Habits) -> None:

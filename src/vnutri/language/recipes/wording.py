@@ -1,16 +1,14 @@
 """The word lists and patterns of layout.toml."""
 
 import re
-import tomllib
 from functools import cache
 from typing import Any
 
-from vnutri.language.words import DATA_DIR, words
+from vnutri.language.words import wording, words
 
 
-@cache
 def layout() -> dict[str, Any]:
-    return tomllib.loads((DATA_DIR / "layout.toml").read_text(encoding="utf-8"))
+    return wording("layout")
 
 
 @cache
