@@ -5,7 +5,7 @@ Usage: python scripts/build_fraction_reader.py FONTS_DIR...
 It learns from rendered lines alone, in every font under the folders. The shipped weights had those
 of Debian's fonts-{adf-gillius,cabin,cantarell,comfortaa,comic-neue,dancingscript,dejavu,ebgaramond,
 firacode,freefont-ttf,inter,league-spartan,liberation,linuxlibertine,lobster,open-sans,quicksand,
-sil-andika,urw-base35}. It takes about 15 minutes on one core.
+sil-andika,urw-base35}. It takes about 10 minutes on one core.
 """
 
 import io
