@@ -11,8 +11,6 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
-from vnutri.networks.fractions import find_fractions
-
 Corners = NDArray[np.float32]
 """(4, 2): clockwise from the top left."""
 _DOTS = re.compile(r"\. ?\.|…|[A-Za-z] ?\. ?\d")
@@ -121,6 +119,8 @@ def _runs_into(text: str, corners: Corners, later: Line) -> bool:
 
 def _read_again(picture: Image.Image, line: Line, corners: Corners, lines: list[Line]) -> str:
     """Where the line holds a fraction's glyph or a row of dots, each side is read by itself."""
+    from vnutri.networks.fractions import find_fractions  # PyTorch is slow to import.
+
     along = corners[1] - corners[0]
     width, height = np.linalg.norm([along, corners[3] - corners[0]], axis=1).tolist()
     if width < height / 2:  # It runs down the picture.

@@ -145,9 +145,13 @@ def _repeats(mention: Mention, earlier: list[Mention]) -> bool:
     ]
     # "A chicken breast", after the breasts were counted, is one of them.
     is_one_of_them = bool(re.match(r"(an?|1) (?!\w*spoon|cup|pound|stick|can)", mention.text))
+    is_a_little_of_it = not mention.is_exact and any(  # "A handful of noodles."
+        m.phrase.food == food and m.phrase.amount and grams < m.phrase.amount.grams / 2
+        for m in earlier
+    )
     return bool(same) and (
         mention.is_part
         or is_one_of_them
-        or (not mention.is_exact and grams < max(same) / 2)  # "A handful of the noodles."
+        or is_a_little_of_it
         or any(abs(g - grams) <= SETTINGS.same_amount_share * grams for g in same)
     )
