@@ -23,6 +23,8 @@ def weights(recipe):
     "text",
     [
         f"Garlic butter prawns\n{LIST}",
+        f"{LIST}\n\nEquipment\n1 egg slice\n2 cake tins",
+        f"{LIST}\n\nSubstitutions\n90 g lard instead of the butter\n40 g honey for the sugar",
         f"3 Ingredient Honey Biscuits\n{LIST}\nRub it all together\nBake until golden\nEnjoy!",
         f"Biscuits\nPreparation\n15 minutes\n{LIST}\n\n1. Rub 100 g butter into 200 g flour.",
         f"{LIST}\nNutrition\nCalories\n300\nFat\n12 g\nSugar\n9 g\nSalt\n1 g",
@@ -42,7 +44,7 @@ def weights(recipe):
         f"{US}\n{LIST}",
         f"{LIST}\nMethod\nRub them together.\n200 g flour\n100 g butter\nStir in the rest.",
     ],
-    ids=range(19),
+    ids=range(21),
 )
 def test_only_the_list_is_counted(lexicon, text):
     recipe = read_recipe(text, lexicon)

@@ -34,6 +34,42 @@ def test_running_talk(lexicon, said, expected):
     assert grams(evidence_in(words, SPEECH, lexicon)) == pytest.approx(expected, abs=1)
 
 
+@pytest.mark.parametrize(
+    ("said", "expected"),
+    [
+        (
+            "200 grams of rice\nif youre short you could swap it for 90 grams of barley",
+            {"rice": 200},
+        ),
+        ("use my code for a kilo of whey\nright so 40 grams of oats", {"oats": 40}),
+        ("semolina i have taken 200 grams\nghee 30 grams", {"semolina": 200, "ghee": 30}),
+        ("add 20 grams of olive\noil and then stir", {"oil": 20}),
+        ("add 3 tablespoons of sugar\noops teaspoons not tablespoons", {"sugar": 12.5}),
+        ("im using 90 grams of feta rather than halloumi", {"cheese": 90}),
+    ],
+)
+def test_subtitles_without_full_stops(lexicon, said, expected):
+    lines = list(enumerate(said.splitlines()))
+    assert grams(evidence_in(lines, SPEECH, lexicon)) == pytest.approx(expected, abs=1)
+
+
+@pytest.mark.parametrize(
+    ("said", "name"),
+    [
+        ("Take 300 grams of barley. That's the weight after boiling.", "cooked"),
+        ("Brown 300 grams of minced beef. I buy the 95 percent lean.", "5% fat"),
+    ],
+)
+def test_a_form_that_is_told_afterwards(lexicon, said, name):
+    (seen,) = evidence_in([(0, said)], SPEECH, lexicon).observations
+    assert name in seen.food.name
+
+
+def test_a_weighed_food_that_is_passed_over_gets_a_word(lexicon):
+    talk = evidence_in([(0, "Melt 50 g of butter. You could use 40 g of lard.")], SPEECH, lexicon)
+    assert grams(talk) == {"butter": 50} and "40 g of lard" in talk.warnings[0]
+
+
 def test_what_is_ruled_out_thrown_away_and_served(lexicon):
     said = "No cream here. Pour in two cups of oil to deep fry. This serves four."
     talk = evidence_in([(0, said)], SPEECH, lexicon)

@@ -51,7 +51,7 @@ class Measure:
     start: int
     end: int
     size: str = ""
-    """`mini`, `small`, `large` or nothing."""
+    """`mini`, `small`, `large`, `huge` or nothing."""
     spread: float = 0.0
     """The doubt that the wording adds, as a standard deviation of the logarithm."""
     counted: bool = True

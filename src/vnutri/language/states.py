@@ -85,6 +85,7 @@ def _states(match: Match, item: Item) -> tuple[set[str], set[str]]:
             is_label |= any(other.text in ("the", "ones", "kind", "sort") for other in remark)
             is_step = token.value in _STEPS + _STEPS_OR_KINDS and not is_label
             is_step |= token.value == "dried" and is_washed
+            is_step |= token.text == "rehydrated" and not token.is_in_brackets
             (later if is_step else states).add(token.value)
             later |= {token.value} & {"drained"}
     return states, later

@@ -11,7 +11,7 @@ from vnutri.language.measures import Measure, Unit, units
 from vnutri.language.states import CANS_G, Form
 from vnutri.language.words import words
 
-_SIZE_FACTORS = {"mini": 0.3, "small": 0.7, "": 1.0, "large": 1.35}
+_SIZE_FACTORS = {"mini": 0.3, "small": 0.7, "": 1.0, "large": 1.35, "huge": 1.6}
 _CUP_ML, _CM_PER_INCH = 236.588, 2.54
 # For foods whose row has no weight of its own for a unit.
 _KIND_PORTIONS_G: dict[str, dict[str, float]] = {
@@ -145,6 +145,8 @@ class Scales:
         is_guess = measure.size == "mini"
         if unit.name == "each" and measure.size in portions:
             grams, factor, is_guess = portions[measure.size], 1.0, False
+        elif unit.name == "each" and measure.size == "huge" and "large" in portions:
+            grams, factor = portions["large"], factor / _SIZE_FACTORS["large"]
         elif unit.portion and own:
             grams = own
         elif unit.ml:

@@ -38,12 +38,15 @@ def evidence_in(pieces: TimedText, source: Source, lexicon: Lexicon) -> Evidence
             ruled_out.append(family)
         elif meant:
             observations += _additions(meant, source)
+    passed_over = ", ".join(map(repr, dict.fromkeys(talk.passed_over)))
+    warning = f"Taken as an alternative or as other talk, so not counted: {passed_over}."
     return Evidence(
         tuple(sorted(_plausible(observations, talk.dish), key=lambda seen: seen.time_s or 0)),
         named_dish=(talk.dish, SETTINGS.named_dish_probability) if talk.dish else None,
         servings=talk.servings,
         ruled_out=tuple(ruled_out),
         not_understood=tuple(dict.fromkeys(talk.unread)),
+        warnings=(warning,) * bool(passed_over),
     )
 
 

@@ -61,6 +61,8 @@ def _share(seen: Observation, observations: Sequence[Observation]) -> float:
     )
     clinging = SETTINGS.brine_clings if seen.role == "brine" else SETTINGS.coating_clings
     is_wet = any(o.food.family in _HOLD_A_COATING for o in observations)
+    # Under crumbs that are counted on their own, flour is only the first dusting.
+    is_wet &= not any(o.food.family == "breadcrumbs" and o.role != "dredge" for o in observations)
     clinging = SETTINGS.dusting_clings if seen.role == "dredge" and not is_wet else clinging
     held_g = clinging * (flesh_g or other_g or put_out_g)
     # A recipe that puts out little more than is needed has counted on its being used.

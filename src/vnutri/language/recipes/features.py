@@ -108,6 +108,7 @@ def features_of(lines: Sequence[Line]) -> list[set[str]]:
         own |= {name for name, holds in around.items() if holds} | {"always"}
     _mark_panels(lines, found, habits)
     _mark_fellow_headings(found)
+    _mark_other_lists(lines, found, habits)
     return found
 
 
@@ -118,6 +119,16 @@ def _mark_fellow_headings(found: Sequence[set[str]]) -> None:
     for own in heads:
         if own & {"title_case", "capitals"} and any(other is not own for other in sure[:2]):
             own.add("among_headings")
+
+
+def _mark_other_lists(lines: Sequence[Line], found: Sequence[set[str]], habits: _Habits) -> None:
+    """Equipment and substitutes are listed with amounts too, up to a blank line or a heading."""
+    is_open = False
+    for i, (line, own) in enumerate(zip(lines, found, strict=True)):
+        is_first = i > 0 and "aside" in found[i - 1]
+        is_open &= bool(own & _AMOUNTS) and (is_first or line.gap <= habits.gap)
+        own |= {"in_other_list"} if is_open else set()
+        is_open |= "aside" in own and line.has("other_list")
 
 
 def _echoes(item: Line, name: Line) -> bool:

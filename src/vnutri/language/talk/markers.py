@@ -4,12 +4,15 @@ What seems to do so but cannot be applied leaves a doubt on the food that was me
 """
 
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 
 from vnutri.foods import forms
+from vnutri.language.lexicon import default_lexicon
+from vnutri.language.measures import find_measures
 from vnutri.language.numbers import value_of
 from vnutri.language.talk.said import AT_ONCE, CLOSE, IN_REACH, Marker, Said, Thread
 from vnutri.language.talk.sentences import Sentence
-from vnutri.language.tokens import Part, Token, meanings
+from vnutri.language.tokens import Part, Token, tag
 from vnutri.language.uses import is_soaked_in
 from vnutri.language.words import pattern, says, wording, words
 
@@ -21,7 +24,7 @@ def find_markers(sentence: Sentence) -> Iterator[Marker]:
     for kind in wording("prose")["marker"]:
         for found in pattern("marker", kind).finditer(sentence.text):
             groups = {name: text for name, text in found.groupdict().items() if text}
-            word = groups.get("times") or groups.get("batches") or groups.get("rest") or "1"
+            word = next(filter(None, map(groups.get, ("times", "again", "batches", "rest"))), "1")
             factor = _TIMES.get(word[:4]) or value_of(word)
             if not sentence.is_aside(found.start()):
                 times = 1 - factor if "rest" in groups else factor
@@ -34,7 +37,7 @@ def apply_marker(thread: Thread, marker: Marker) -> None:
         says("anywhere", "unsure", marker.before[-CLOSE:])
         or says("before", "denied", marker.before)
     )
-    if is_meant or marker.kind not in _EFFECTS:
+    if is_meant or marker.kind not in (*_EFFECTS, "swap"):
         thread.markers[marker.kind] = marker
     if is_meant and marker.kind in _EFFECTS:
         _EFFECTS[marker.kind](thread, marker)
@@ -108,17 +111,28 @@ def _drop(thread: Thread, marker: Marker) -> None:
 
 
 def _leave_out(thread: Thread, marker: Marker) -> None:
-    if (last := thread.latest()) and marker.follows(last, CLOSE):
+    last = next(thread.recent(), None)
+    if last and last.use == "used" and marker.follows(last, CLOSE):
         last.use = "replaced"
+
+
+def _unit(thread: Thread, marker: Marker) -> None:
+    """ "Oops, teaspoons, not tablespoons." """
+    last, meant = thread.measured(), find_measures(f"1 {marker.groups['unit']}")[0]
+    if last and last.is_exact and marker.follows(last, CLOSE):
+        first, *rest = last.item.stated
+        last.item.stated = [replace(first, measure=replace(first.measure, unit=meant.unit)), *rest]
 
 
 def _state(thread: Thread, marker: Marker) -> None:
     """ "I boiled it this morning", "the dried ones"."""
     if (last := thread.latest()) and marker.follows(last, CLOSE):
-        for word in words(marker.groups.get("states", "leftover")):
-            part, state = meanings().get((word,), ("", ""))
+        for token in tag(marker.groups.get("states", "leftover"), default_lexicon()):
+            part, state = token.role
             if part == "state":
                 last.tell("state", "weighed-cooked" if state == "cooked" else state)
+            elif part == "percent":
+                last.item.remarks = [*last.item.remarks, [token]]
 
 
 def _only(thread: Thread, marker: Marker) -> None:
@@ -142,6 +156,7 @@ _EFFECTS: dict[str, Callable[[Thread, Marker], None]] = {
     "only": _only,
     "leave_out": _leave_out,
     "state": _state,
+    "unit": _unit,
 }
 
 

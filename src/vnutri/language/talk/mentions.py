@@ -169,6 +169,7 @@ def _amounts_alone(sentence: Sentence, tokens: Sequence[Token]) -> Iterator[Spok
         item.remarks = [*_told_after(after), weighed]
         if after and after[0].words == ("of",):
             strange = [token for token in after[1:4] if token.part == "unknown"][:2]
+            strange *= says("after", "of_something_else", sentence.text[own[-1].end :])
             item.glosses += [strange] * bool(strange)
         amount = Spoken(sentence, own[0].start, own[-1].end, item, _quote(sentence, own))
         amount.use = _use(amount, follows_food=True)

@@ -53,6 +53,17 @@ class Talk:
     """Amounts of something that the table does not have."""
     is_cooking: bool
 
+    @property
+    def passed_over(self) -> list[str]:
+        """Weighed foods that were taken to be no part of this dish, and are not in it otherwise."""
+        used = {m.phrase.food.family for m in self.mentions if m.use == "used" and m.phrase.amount}
+        return [
+            each.text
+            for each in self.mentions
+            if each.use in ("aside", "alternative") and each.is_exact
+            if each.phrase.food.family not in used and each.phrase.food.kcal_per_g
+        ]
+
 
 def read_talk(pieces: TimedText, lexicon: Lexicon) -> Talk:
     """`pieces` are words or lines, each with the time at which it starts."""

@@ -1,12 +1,15 @@
 """A food that is named: whose amount it borrows, and which earlier food it stands in for."""
 
 from vnutri.language.talk.amounts import give_up_waiting, strange_words, with_the_unit_in_use
-from vnutri.language.talk.said import AT_ONCE, CLOSE, IN_REACH, NEXT_TO, Said, Thread
+from vnutri.language.talk.said import AT_ONCE, CLOSE, IN_REACH, NEXT_TO, Said, Thread, Use
+from vnutri.language.uses import is_soaked_in
 from vnutri.language.words import pattern, says
 
 
 def place_food(thread: Thread, said: Said) -> None:
     same = thread.measured(said.food.family)
+    if said.use == "used":
+        said.use = _use_in_context(thread, said, same)
     if said.use == "used":
         is_more = said.is_more
         if not said.item.stated:
@@ -22,7 +25,7 @@ def place_food(thread: Thread, said: Said) -> None:
         is_on_each = says("after", "on_each", said.after) or _is_in_each(thread, said)
         if said.item.stated and is_on_each:
             _count_each(thread, said)
-    elif same and said.use == "negated" and _takes_back(thread, said):
+    elif same and said.use == "negated" and _takes_back(thread, said, same):
         same.use, thread.changes = "replaced", thread.changes + 1
     elif same and said.use == "discarded":
         _throw_away(same, said)
@@ -32,6 +35,14 @@ def place_food(thread: Thread, said: Said) -> None:
     thread.changes += said.use != "used" or (said.is_more and said.is_counted)
     give_up_waiting(thread)
     thread.foods.append(said)
+
+
+def _use_in_context(thread: Thread, said: Said, same: Said | None) -> Use:
+    last = next(thread.recent(), None)
+    if same and said.is_counted and says("before", "result", said.before):
+        return "aside"  # "You'll end up with 600 g of rice."
+    is_listed = last and not said.is_counted and says("anywhere", "or_too", said.since(last))
+    return last.use if last and is_listed and last.use in ("aside", "alternative") else "used"
 
 
 def _borrow_amount(thread: Thread, said: Said) -> None:
@@ -75,6 +86,8 @@ def _stood_in_for(thread: Thread, said: Said, same: Said | None) -> Said | None:
         ):
             return same
     last = thread.latest()
+    if last and not last.item.stated and says("before", "misspoken", last.before):
+        last.use, last = "negated", thread.measured(last.food.family)  # "Did I say cream?"
     if thread.take(said, CLOSE, "swap"):
         return last
     # "Sorry, I mean flour" corrects, but "sorry, and 2 eggs" goes on.
@@ -92,7 +105,9 @@ def _stood_in_for(thread: Thread, said: Said, same: Said | None) -> Said | None:
     return None
 
 
-def _takes_back(thread: Thread, said: Said) -> bool:
+def _takes_back(thread: Thread, said: Said, same: Said) -> bool:
+    if said.food.name not in (same.food.name, same.food.family):
+        return False  # "Ricotta rather than mascarpone"
     is_changed = thread.marker(said, CLOSE, "correction", "rethink")
     is_dropped = says("before", "swapped", said.before) or says("before", "dropped", said.before)
     return bool(is_changed or is_dropped) and not (
@@ -131,4 +146,4 @@ def _throw_away(earlier: Said, said: Said) -> None:
     elif len(said.item.name) == 1 and not says(
         "anywhere", "trimming", said.lead + said.after[:NEXT_TO]
     ):
-        earlier.tell("use", "brine" if earlier.food.kind in ("liquid", "oil") else "uneaten")
+        earlier.tell("use", "brine" if is_soaked_in(earlier.food) else "uneaten")

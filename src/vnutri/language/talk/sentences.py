@@ -7,12 +7,13 @@ from dataclasses import dataclass
 from functools import cache, cached_property
 from itertools import accumulate
 
+from vnutri.language.measures import find_measures
 from vnutri.language.numbers import tidy
 from vnutri.language.words import pattern, wording, words
 
 TimedText = Sequence[tuple[float, str]]
 _MOST_PIECES, _MOST_CHARS = 80, 1500  # Speech without full stops is cut into sentences so long.
-_REACH_CHARS = 140
+_REACH_CHARS, _LINES_PER_STOP = 140, 5
 
 
 @cache
@@ -58,7 +59,7 @@ def sentences_of(pieces: TimedText) -> Iterator[Sentence]:
     held: list[tuple[float, str]] = []
     parts = [
         (time_s, part)
-        for time_s, text in pieces
+        for time_s, text in _with_full_stops(pieces)
         for part in re.split(r"(?<=[.!?])(?<!\b\d\.)\s+|(?<=\d\.)\s+(?=[A-Z])", text.strip())
     ]
     offset = 0
@@ -72,6 +73,31 @@ def sentences_of(pieces: TimedText) -> Iterator[Sentence]:
             ends = accumulate((len(piece) + 1) * len(text) / max(len(raw), 1) for _, piece in held)
             yield Sentence(text, offset, [time_s for time_s, _ in held], list(ends))
             held, offset = [], offset + len(text) + 1
+
+
+def _with_full_stops(pieces: TimedText) -> TimedText:
+    """Automatic subtitles have none, but where a line ends is often where a sentence does."""
+    texts = [text.strip() for _, text in pieces]
+    stops = sum(text.endswith((".", "!", "?")) for text in texts)
+    if _LINES_PER_STOP * stops >= len(texts) or 2 * sum(" " in t for t in texts) < len(texts):
+        return pieces
+    return [
+        (time_s, text + "." * _ends_a_sentence(tidy(text), tidy(following)))
+        for (time_s, _), text, following in zip(pieces, texts, [*texts[1:], ""], strict=True)
+    ]
+
+
+def _ends_a_sentence(line: str, following: str) -> bool:
+    last, first = words(line)[-1:], words(following)[:1]
+    if not (last and first and last[0].isalpha()) or last[0] in talk_words("unfinished"):
+        return False
+    if _ends_in_an_amount(line):  # "rice two cups", "ghee three spoons"
+        return _ends_in_an_amount(following) and not following[0].isdigit()
+    return first[0].isdigit() or any(first[0] in talk_words(n) for n in ("openers", "kitchen"))
+
+
+def _ends_in_an_amount(line: str) -> bool:
+    return any(each.is_standard and each.end >= len(line) for each in find_measures(line))
 
 
 def _as_written(text: str) -> str:
