@@ -32,8 +32,8 @@ def grams(estimate):
 
 
 def change_the_estimator(patch):
-    """Twice the amounts, and foods that it no longer finds."""
-    other = replace(typical(), log_grams=typical().log_grams + 0.7)
+    """Three times the amounts, and foods that it no longer finds."""
+    other = replace(typical(), log_grams=typical().log_grams + 1.1)
     patch.setattr(amounts, "typical", lambda: other)
     patch.setattr(itemise, "drop_unlikely", lambda rows: rows[:-2])
 

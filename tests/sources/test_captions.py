@@ -49,7 +49,7 @@ def grams(evidence):
             [(i / 3, [word]) for i, word in enumerate("50 g of butter 80 g of flour".split())],
             {"butter": 50, "flour": 80},
         ),
-        ([(0, ["12:04:31 PM butter"])], {"butter": 0}),
+        ([(0, ["12:04:31 PM add butter"])], {"butter": 0}),
     ],
 )
 def test_text_on_screen(lexicon, screens, expected):

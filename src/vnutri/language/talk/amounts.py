@@ -18,20 +18,21 @@ def place_amount(thread: Thread, amount: Spoken) -> None:
         name = " ".join(token.text for token in amount.item.glosses[0])
         thread.unread.append(f"{amount.quote} of {name}")
         return
-    if amount.item.glosses or says("after", "of_something_else", amount.after):
+    is_of_its_part = amount.is_mass and says("after", "of_its_part", amount.after)
+    if not is_of_its_part and (
+        amount.item.glosses or says("after", "of_something_else", amount.after)
+    ):
         return
     is_more = says("before", "more", amount.lead) or amount.after.startswith(" more")
     is_near = last is not None and amount.follows(last, IN_REACH)
+    is_named = last and not last.item.stated and _is_linked(last, amount)
+    # "Sorry, the rice should be 250 g."
+    meant = thread.measured(last.food.family) if last and is_named else measured
     if amount.is_bare and not says("after", "ends_a_count", amount.after):
         if last and _is_taken_out(last, amount):
             _take_out(thread, last, amount)
-    elif (
-        measured
-        and amount.follows(measured, IN_REACH)
-        and not is_more
-        and _corrects(thread, amount)
-    ):
-        measured.take_amount(amount)
+    elif meant and amount.follows(meant, IN_REACH) and not is_more and _corrects(thread, amount):
+        meant.take_amount(amount)
         thread.changes += 1
     elif last and is_near and is_more:
         thread.foods.append(last.again(amount, last.item.stated))
@@ -53,6 +54,7 @@ def _add_to_amount(thread: Thread, last: Said, amount: Spoken) -> bool:
         amount.is_mass == last.is_mass and amount.is_exact == last.is_exact
     )
     is_each = amount.item.stated[0].scope == "each"
+    is_count = amount.is_bare and not says("before", "counts_other", amount.before)
     if _is_taken_out(last, amount):
         _take_out(thread, last, amount)
     elif says("before", "used_of_it", amount.before):  # "A 500 g bag, but I only need 200 g."
@@ -64,7 +66,7 @@ def _add_to_amount(thread: Thread, last: Said, amount: Spoken) -> bool:
     elif amount.is_exact and (is_each or not is_same_kind) and _is_linked(last, amount):
         last.item.stated = [*last.item.stated, *amount.item.stated]
         last.add_remarks(amount)
-    elif says("before", "place", amount.before) or not (amount.is_exact or amount.is_bare):
+    elif says("before", "place", amount.before) or not (amount.is_exact or is_count):
         return False
     elif is_same_kind and says("after", "ends_a_count", amount.after):
         # Who names a second amount and no second food has mostly changed their mind.
@@ -125,12 +127,13 @@ def _is_linked(food: Said, amount: Spoken) -> bool:
     told = {word for token in food.item.tokens for word in token.words}
     strange = [word for word in strange_words(amount.since(food)) if word not in told]
     is_sure = amount.item.stated[0].measure.is_mass or amount.after.startswith(" of ")
-    is_open = not food.item.stated or amount.item.stated[0].scope == "each"
+    is_each = amount.item.stated[0].scope == "each"
+    is_open = not food.item.stated or is_each
     allowed = amount.is_exact * (1 + 2 * is_sure * is_open)
     return (
         amount.follows(food, CLOSE)
         and len(strange) <= allowed
-        and not says("before", "place", amount.before)
+        and (is_each or not says("before", "place", amount.before))
     )
 
 

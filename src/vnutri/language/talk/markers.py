@@ -57,12 +57,18 @@ def _instead(thread: Thread, marker: Marker) -> None:
 
 
 def _scale(thread: Thread, marker: Marker) -> None:
-    thread.markers["scaled"] = marker
+    earlier, thread.markers["scaled"] = thread.markers.get("scaled"), marker
+    if earlier and earlier.times == marker.times and not thread.latest(_is_after(earlier)):
+        return  # The same thing is said twice.
     for said in thread.used(lambda said: said.item.stated):
         if says("before", "done", marker.before):
             said.doubts.append(_SCALED_ALREADY)
         else:
             said.times *= marker.times
+
+
+def _is_after(marker: Marker) -> Callable[[Said], bool]:
+    return lambda said: said.is_counted and said.follows(marker, 10 * IN_REACH)
 
 
 def _share(thread: Thread, marker: Marker) -> None:

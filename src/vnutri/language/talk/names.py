@@ -32,7 +32,7 @@ def find_food_names(tokens: Sequence[Token]) -> list[tuple[int, int]]:
 def is_vague(name: Sequence[Token], said: Said) -> bool:
     """Whether the name more likely means something else here. An amount settles it."""
     first, food = name[0], said.food
-    if said.is_counted or food.source == OWN_SOURCE:
+    if said.is_counted or food.source == OWN_SOURCE or says("after", "then_amount", said.after):
         return False
     if food.name in default_table().ready_made:
         return True

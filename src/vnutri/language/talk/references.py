@@ -93,6 +93,7 @@ def _stood_in_for(thread: Thread, said: Said, same: Said | None) -> Said | None:
     # "Sorry, I mean flour" corrects, but "sorry, and 2 eggs" goes on.
     is_at_once = last and last.item.stated and said.follows(last, CLOSE)
     is_at_once = is_at_once and not says("before", "goes_on", said.before)
+    is_at_once = is_at_once and not (same and says("before", "known", said.before))
     if is_at_once and thread.take(said, NEXT_TO, "correction"):
         return last
     if supposed := thread.supposed(said):

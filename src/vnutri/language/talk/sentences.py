@@ -9,7 +9,7 @@ from itertools import accumulate
 
 from vnutri.language.measures import find_measures
 from vnutri.language.numbers import tidy
-from vnutri.language.words import pattern, wording, words
+from vnutri.language.words import pattern, says, wording, words
 
 TimedText = Sequence[tuple[float, str]]
 _MOST_PIECES, _MOST_CHARS = 80, 1500  # Speech without full stops is cut into sentences so long.
@@ -68,6 +68,7 @@ def sentences_of(pieces: TimedText) -> Iterator[Sentence]:
         is_short_form = re.search(r"\b(tbsp|tsp|oz|lbs?|approx)\.$|\.\.\.$", part.lower())
         is_end = re.search(r"[.!?♪♫]\W*$", part) and not is_short_form and len(part) + len(held) > 2
         raw = " ".join(text for _, text in held)
+        is_end = is_end and not says("anywhere", "lacking", raw.lower())
         if is_end or len(held) == _MOST_PIECES or len(raw) > _MOST_CHARS or i == len(parts):
             text = _as_written(raw)
             ends = accumulate((len(piece) + 1) * len(text) / max(len(raw), 1) for _, piece in held)
