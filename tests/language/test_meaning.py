@@ -18,6 +18,10 @@ def kcal(line, lexicon):
     ("line", "expected"),
     [
         ("500 ml 1% milk", 215),
+        ("500 g minced beef (not over 5 percent fat)", 685),
+        ("1 tbsp, 1 tsp oil", 160),
+        ("Six 1/2-inch slices of bread", 465),
+        ("40 g butter (8%)", 287),
         ("500 g minced beef, 10% fat", 880),
         ("1 lb 93/7 ground beef", 690),
         ("200 g turkey breast (weighed cooked)", 300),

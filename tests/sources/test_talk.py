@@ -96,6 +96,8 @@ def test_what_is_ruled_out_thrown_away_and_served(lexicon):
             "Add 80 grams of rice and 2 eggs. Sorry, the rice should be 60 grams.",
             {"rice": 60, "egg": 100},
         ),
+        ("Tip 100 grams of flour into a bowl.", {"flour": 100}),
+        ("Add 50 grams of brown sugar and 50 grams of sugar.", {"sugar": 100}),
         ("Take 100 grams of flour. It serves 3.", {"flour": 100}),
         ("Take 100 grams of flour. I'm only making half the recipe.", {"flour": 50}),
         ("Add 3 eggs, whisking after each one.", {"egg": 150}),

@@ -111,6 +111,8 @@ class _Reader:
             item.add_measures([t for t in clause.tokens if t.measure and t.measure.is_mass])
         if clause.depth == 0 or clause.joint == "advice":
             item.remarks.append([token for token in clause.tokens if token.part == "use"])
+        if not (is_choice or any(token.food for token in clause.tokens)):  # "(not over 5% fat)"
+            item.remarks.append([token for token in clause.tokens if token.value == "fat"])
 
     def _is_new_item(self, item: Item, clause: Clause) -> bool:
         if clause.joint not in _BEGIN_AN_ITEM or clause.tokens[0].part == "use":

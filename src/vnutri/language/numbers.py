@@ -68,6 +68,7 @@ def _whole_numbers(text: str) -> str:
         text,
     )
     text = re.sub(rf"\b({_BELOW_100}) (?=\d/\d-)", r"\1 x ", text)  # "two 1/4-ounce packets"
+    text = re.sub(r"^(\d+) (?=\d/\d-inch\b[^,(]*\b(?:slices|pieces)\b)", r"\1 x ", text)
     text = re.sub(rf"\b{_BELOW_100}\b(?![- ]spice)", lambda m: str(_spelt(m[0])), text)
     for word, size, rest in (("hundred", 100, r"\d\d?"), ("thousand", 1000, r"\d{1,3}")):
         text = re.sub(

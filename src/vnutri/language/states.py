@@ -31,6 +31,7 @@ CANS_G = (400, 425, 440, 540, 800, 850)
 _DRAINED_CANS_G = (235, 480)
 _HELPINGS = ("katori", "bowl", "serving", "pouch", "ladle")
 _ALIKE, _MOST_SWELLING, _LEAST_LEAN, _MOST_FAT_OF_MILK = 1.3, 3, 70, 4
+_LEAST_FAT_OF_BUTTER = 38
 
 
 @dataclass
@@ -97,6 +98,8 @@ def _imply_states(form: Form, item: Item) -> None:
     is_by_cup = "cup" in item.units and not any(s.measure.is_mass for s in item.stated)
     if food.kind not in ("meat", "fish"):
         states.discard("minced")
+    if "swollen" in states:
+        states.discard("soaked")
     if "bone-in" in states and "skinless" not in states and food.family == "chicken":
         states.add("skin-on")
     if states & {"raw", "dried", "dry"}:
@@ -166,7 +169,8 @@ def _set_fat_level(form: Form, item: Item) -> None:
     if token.value != "fat":
         if food.kind == "meat" and percent >= _LEAST_LEAN:
             percent = 100 - percent
-        is_bakers_share = token.is_in_brackets and percent > _ALIKE * fat_g + 1
+        is_likely = _LEAST_FAT_OF_BUTTER * (fat_g > _LEAST_LEAN) <= percent <= _ALIKE * fat_g + 1
+        is_bakers_share = token.is_in_brackets and not is_likely
         if words(food.family) not in phrase_set("sold_by_fat") or is_bakers_share:
             return
         if food.family == "cheese" and percent <= _MOST_FAT_OF_MILK < fat_g / 3:

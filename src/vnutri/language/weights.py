@@ -38,6 +38,7 @@ _BIRDS = ("chicken", "turkey", "duck")
 _ON_THE_BONE_SHARE, _REFUSE_SPREAD = 0.75, 0.08
 _GUESSED_SPREAD, _WORTH_SAYING_KCAL = 0.3, 80
 _SAME_AMOUNT, _SAME_BY_VOLUME, _WIDEST_RANGE = 1.25, 3.0, 2.6
+_SUMMED_UNITS = (("cup", "tbsp"), ("cup", "tsp"), ("tbsp", "tsp"), ("lb", "oz"))
 _MOST_PACKS, _EACH_ODDS = 6, 1.5
 _LARGE_COUNT, _MOST_COUNTED_G, _LARGE_ITEM_G = 40, 5000, 800
 
@@ -221,13 +222,26 @@ class Scales:
                 and _ratio(total, amount) < _WIDEST_RANGE
             ):
                 return _middle(total, amount)
-            if not lead.is_mass and (measure.is_mass or is_exact) and is_alike:
+            if self._is_a_smaller_part(lead, measure) and _ratio(total, amount) > _SAME_AMOUNT:
+                total += amount
+            elif not lead.is_mass and (measure.is_mass or is_exact) and is_alike:
                 total, lead = self._sum(other), measure
             elif lead.is_mass and measure.is_mass and len(first) == len(other) == 1:
                 if _ratio(total, amount) > _SAME_AMOUNT and total.grams > 30:
                     self.doubts.append(f"it also gives {amount.grams:.0f} g")
                 break
         return total
+
+    def _is_a_smaller_part(self, first: Measure, second: Measure) -> bool:
+        """ "1 cup, 2 tbsp flour" and "1 lb, 2 oz beef" are sums."""
+        pair = first.unit and second.unit and (first.unit.name, second.unit.name)
+        return (
+            pair in _SUMMED_UNITS
+            and second.start - first.end <= len(", ")
+            and not any(
+                token.is_in_brackets for token in self.item.tokens if token.measure is second
+            )
+        )
 
     def _counted(self, first: list[Stated], others: list[list[Stated]]) -> Amount | None:
         """It counts things, and may give their size: "2 onions (300 g)", "1 (14 oz) can"."""

@@ -166,7 +166,8 @@ def _ingredients(line: Line, *, is_list: bool) -> list[Line]:
     measured = sum(bool(piece.measures and piece.foods) for piece in pieces)
     is_talk = not listed_words("talk").isdisjoint(pieces[0].said)
     is_long = len(pieces) >= _FEWEST_IN_A_LIST and (measured > 1 or (is_list and not line.amount))
-    if is_talk or not is_long or (line.is_prose and 2 * measured <= len(pieces)):
+    is_choice = bool(line.amount) and " or " in pieces[-1].text and ":" in pieces[0].text
+    if is_talk or is_choice or not is_long or (line.is_prose and 2 * measured <= len(pieces)):
         return [line]
     *most, last = [piece.text for piece in pieces]
     both = re.split(rf" and (?=[\d¼-¾]|an? ){_OUTSIDE_BRACKETS}", last, maxsplit=1)

@@ -147,6 +147,8 @@ def _is_made(line: Line, own: set[str]) -> bool:
 def _is_like_a_title(line: Line, own: set[str], habits: _Habits) -> bool:
     """Also one that is a food, or begins like an amount: "Guacamole", "One Pot Tuna Bake"."""
     is_made = _is_made(line, own)
+    if line.text[0].isnumeric() and {"count", "one_name"} <= own:
+        return False  # "12 Digestive Biscuits"
     is_measured = line.text[0].isnumeric() and line.amount and not {"count", "dish"} <= own
     is_named = len(line.other_words) > 1 or is_made
     is_named = is_named or (len(line.name_words) > 1 and own.isdisjoint(("staple", "count")))

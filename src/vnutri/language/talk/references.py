@@ -20,6 +20,8 @@ def place_food(thread: Thread, said: Said) -> None:
             earlier.use, thread.changes = "replaced", thread.changes + 1
             if not said.item.stated:
                 said.take_amount(earlier)
+        elif same and said.is_counted and _is_listed_with(said, same):
+            said.is_more = True
         elif same and said.is_counted and not said.is_more and said.follows(same, IN_REACH):
             said.is_second = True
         is_on_each = says("after", "on_each", said.after) or _is_in_each(thread, said)
@@ -43,6 +45,12 @@ def _use_in_context(thread: Thread, said: Said, same: Said | None) -> Use:
         return "aside"  # "You'll end up with 600 g of rice."
     is_listed = last and not said.is_counted and says("anywhere", "or_too", said.since(last))
     return last.use if last and is_listed and last.use in ("aside", "alternative") else "used"
+
+
+def _is_listed_with(said: Said, same: Said) -> bool:
+    """ "A cup of brown sugar and a cup of sugar" are two foods."""
+    is_next = said.sentence is same.sentence and says("anywhere", "and", said.since(same))
+    return is_next and said.food != same.food
 
 
 def _borrow_amount(thread: Thread, said: Said) -> None:

@@ -88,7 +88,7 @@ def measure_recipes(bench: Bench) -> Iterator[Result]:
     ]
     per_serving = [[r["per_serving"].get(name) for name in MAIN_NUTRIENTS] for r in recipes]
     truth = np.array(per_serving, dtype=float) * [[r["servings"]] for r in recipes]
-    yield from relative_errors("", estimates, truth, "13%")
+    yield from relative_errors("", estimates, truth, "11%")
 
 
 def measure_transcripts(bench: Bench) -> Iterator[Result]:
@@ -101,7 +101,7 @@ def measure_transcripts(bench: Bench) -> Iterator[Result]:
         found = scored_kinds(row.name for row in heard[-1].ingredients)
         scores.append(f1(found, scored_kinds(record["ingredients"])))
     yield result("F1 of the ingredient list", scores, target="0.80", held_out=odd(len(scores)))
-    yield from relative_errors("against the published list*: ", heard, values_of(listed), "25%")
+    yield from relative_errors("against the published list*: ", heard, values_of(listed), "22%")
 
 
 def measure_questions(bench: Bench) -> Iterator[Result]:
