@@ -144,7 +144,9 @@ def _repeats(mention: Mention, earlier: list[Mention]) -> bool:
     same = [
         m.phrase.amount.grams
         for m in earlier
-        if m.phrase.amount and (food.id == m.phrase.food.id or food.name == food.family)
+        if m.phrase.amount
+        if food.id == m.phrase.food.id
+        or (food.name == food.family and food.kind == m.phrase.food.kind)
     ]
     # "A chicken breast", after the breasts were counted, is one of them.
     is_one_of_them = bool(re.match(r"(an?|1) (?!\w*spoon|cup|pound|stick|can)", mention.text))

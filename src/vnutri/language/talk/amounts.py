@@ -7,7 +7,7 @@ from vnutri.language.talk.said import AT_ONCE, CLOSE, IN_REACH, NEXT_TO, Said, S
 from vnutri.language.talk.sentences import talk_words
 from vnutri.language.words import says, words
 
-_MOST_COUNTED = 12
+_MOST_COUNTED, _MOST_WORDS_OF_DOUBT = 12, 3
 
 
 def place_amount(thread: Thread, amount: Spoken) -> None:
@@ -55,6 +55,7 @@ def _add_to_amount(thread: Thread, last: Said, amount: Spoken) -> bool:
     )
     is_each = amount.item.stated[0].scope == "each"
     is_count = amount.is_bare and not says("before", "counts_other", amount.before)
+    is_count = is_count and len(strange_words(amount.since(last))) <= _MOST_WORDS_OF_DOUBT
     if _is_taken_out(last, amount):
         _take_out(thread, last, amount)
     elif says("before", "used_of_it", amount.before):  # "A 500 g bag, but I only need 200 g."
