@@ -26,6 +26,7 @@ def batch(
     ] = None,
     interval: options.Interval = None,
     foods: options.Foods = None,
+    table: options.Table = None,
     without: options.Without = None,
     vlm: options.Vlm = None,
     vlm_model: options.VlmModel = None,
@@ -50,7 +51,7 @@ def batch(
     choice = VlmChoice.of(vlm, vlm_model, vlm_timeout)
     options.name_host(choice)
     settings = Settings(
-        load_lexicon(foods), foods, options.sources(without), not no_cache, interval, choice
+        load_lexicon(foods, table), foods, options.sources(without), not no_cache, interval, choice
     )
     with (
         showing_progress() as progress,

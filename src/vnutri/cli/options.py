@@ -27,6 +27,9 @@ CookedWeight = Annotated[
     str | None, Option(metavar="GRAMS", help="The weight of the whole cooked dish.")
 ]
 Foods = Annotated[Path | None, Option(metavar="CSV", help="Your own foods, per 100 g.")]
+Table = Annotated[
+    str | None, Option(metavar="NAME", help="The table of food composition. Default: usda.")
+]
 Report = Annotated[Path | None, Option(metavar="OUT.html", help="Also write an HTML report.")]
 NoCache = Annotated[bool, Option("--no-cache", help="Neither read nor write the cache.")]
 Work = Annotated[Path, Option(metavar="DIR", help="The study's folder.")]

@@ -28,6 +28,7 @@ def review(
     dish: options.Dish = None,
     interval: options.Interval = None,
     foods: options.Foods = None,
+    table: options.Table = None,
     without: options.Without = None,
     vlm: options.Vlm = None,
     vlm_model: options.VlmModel = None,
@@ -73,7 +74,7 @@ def review(
                 tell("If no page opens, paste the address above into your browser.")
                 held.enter_context(opening_browser(address))
 
-        lexicon, sources = load_lexicon(foods), options.sources(without)
+        lexicon, sources = load_lexicon(foods, table), options.sources(without)
         serve(
             make_app(library, lexicon, token, sources, videos, dish_name(dish), interval, choice),
             port,

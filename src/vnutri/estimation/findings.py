@@ -85,6 +85,9 @@ class Corrections:
     cooked_weight_g: float | None = None
     eaten: float | None = None
     eaten_unit: Literal["percent", "servings", "g"] = "percent"
+    reviewed_by: str | None = None
+    reviewed_at: str | None = None
+    """When the result was marked as reviewed, in ISO 8601."""
 
     def __post_init__(self) -> None:
         require_positive("servings", self.servings, MAX_SERVINGS)

@@ -16,7 +16,7 @@ Only `counted` rows are added up."""
 COOKED_WEIGHT = "cooked_weight_g"
 TYPICAL = "typical"
 UNIDENTIFIED = "unidentified"
-_NEWER_KEYS = ("id", "cue", "yes_or_no", "vessel", "list_language")
+_NEWER_KEYS = ("id", "cue", "yes_or_no", "vessel", "list_language", "reviewed_by", "reviewed_at")
 
 
 @dataclass(frozen=True)

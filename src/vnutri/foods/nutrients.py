@@ -1,7 +1,9 @@
 """The nutrients that vnutri reports, in the order used by every table and vector."""
 
 MAIN_NUTRIENTS = ("kcal", "protein_g", "fat_g", "carbs_g")
-NUTRIENTS = (*MAIN_NUTRIENTS, "fibre_g", "sugar_g", "saturated_fat_g", "sodium_mg")
+SHORT_NUTRIENTS = (*MAIN_NUTRIENTS, "fibre_g", "sugar_g", "saturated_fat_g", "sodium_mg")
+"""Those that are shown unless all are asked for."""
+NUTRIENTS = SHORT_NUTRIENTS
 LABELS = dict(
     zip(
         NUTRIENTS,

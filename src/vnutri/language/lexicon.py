@@ -4,6 +4,7 @@ from dataclasses import replace
 from functools import cache, cached_property
 from itertools import chain, groupby, permutations, takewhile
 
+from vnutri.common.errors import InputError
 from vnutri.common.files import StrPath
 from vnutri.foods.own import OWN_SOURCE, load_table
 from vnutri.foods.portions import overlay
@@ -85,6 +86,8 @@ def default_lexicon() -> Lexicon:
     return Lexicon(default_table())
 
 
-def load_lexicon(own_foods: StrPath | None = None) -> Lexicon:
+def load_lexicon(own_foods: StrPath | None = None, table: StrPath | None = None) -> Lexicon:
     """With the foods of the CSV file `own_foods` on top."""
+    if table not in (None, "usda"):
+        raise InputError(f"{table}: is not a table that vnutri has")
     return default_lexicon() if own_foods is None else Lexicon(load_table(own_foods))

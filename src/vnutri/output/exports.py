@@ -8,7 +8,7 @@ from typing import Any
 
 from vnutri.common.errors import InputError
 from vnutri.estimation.result import Estimate, Nutrition, kilojoules
-from vnutri.foods.nutrients import LABELS, MAIN_NUTRIENTS, NUTRIENTS, unit_of
+from vnutri.foods.nutrients import LABELS, MAIN_NUTRIENTS, NUTRIENTS, SHORT_NUTRIENTS, unit_of
 from vnutri.output import wording
 from vnutri.sources import SOURCES, USER
 
@@ -18,7 +18,7 @@ Results = Mapping[str, Estimate]
 _MOST_FILES_NAMED = 200
 _SCHEMA_ORG = dict(
     zip(
-        NUTRIENTS,
+        SHORT_NUTRIENTS,
         "calories proteinContent fatContent carbohydrateContent fiberContent sugarContent "
         "saturatedFatContent sodiumContent".split(),
         strict=True,

@@ -1,5 +1,6 @@
-// Dropping in videos, watching their progress, and the list of earlier results.
+// Dropping in videos, and watching their progress.
 import { $, api, button, clock, complain, el, inform } from "./common.js";
+import { showListing } from "./listing.js";
 
 const cards = new Map();
 let awaited = null;
@@ -7,26 +8,8 @@ let timer = null;
 
 export async function openHome() {
   document.title = "vnutri";
-  const results = await api("GET", "/api/results");
-  const none = el("li", {}, el("span", { className: "soft" }, "None yet."));
-  $("results").replaceChildren(...(results.length ? results.map(resultLine) : [none]));
-  filter();
+  await showListing();
   watch();
-}
-
-function resultLine(result) {
-  if (result.error) return el("li", {}, el("span", { className: "soft" }, result.error));
-  const energy = result.kcal === null ? "no total" : `${Math.round(result.kcal).toLocaleString("en")} kcal`;
-  const about = [result.files[0] ?? result.name, new Date(1000 * result.saved).toDateString().slice(4)];
-  if (result.changes) about.push("corrected");
-  return el("li", {}, el("a", { href: `#${result.id}` },
-    el("div", {}, el("div", { className: "name" }, result.title), el("small", {}, about.join(" · "))),
-    el("div", {}, el("div", {}, energy), el("small", {}, result.kcal === null ? "" : result.scope))));
-}
-
-function filter() {
-  const wanted = $("filter").value.toLowerCase();
-  for (const line of $("results").children) line.hidden = !line.textContent.toLowerCase().includes(wanted);
 }
 
 function card(id, name, cancel) {
@@ -115,7 +98,6 @@ export async function awaitAnalysis(id) {
 
 const take = (files) => upload([...files]).catch((error) => complain(error.message));
 
-$("filter").oninput = filter;
 $("files").onchange = ({ target }) => {
   take(target.files);
   target.value = "";
