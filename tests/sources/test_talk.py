@@ -26,6 +26,7 @@ def grams(talk):
         ("Take 300 grams of pork, or chicken breast.", {"pork": 300}),
         ("Bake at 350 degrees for 20 minutes, then add butter.", {"butter": 0}),
         ("Add the butter, about 50 grams.", {"butter": 50}),
+        ("Mix 200 grams of flour. Roll out the 5 pieces of dough.", {"flour": 200}),
         ("Thanks for watching, and see you in two weeks.", {}),
     ],
 )

@@ -32,6 +32,7 @@ _IMPOSSIBLE_NUMBER = re.compile(r"^-\d|\d ?/ ?0(?![\d.])|\d{8}|\de[-+]?\d")
 _FRIED = re.compile(
     r"\b(?<!stir.)(?<!air.)fr(y|ied|ying|yer|itters?)\b|\b(dough|do)nuts?\b|\btempura\b"
 )
+_LOST_SLASH = re.compile(r"(1[2348]|23|34) (cup|teaspoon|pound)")
 _LONGEST_NAME_TOKENS = 16
 _DOUBT_SPREAD, _SHARED_SPREAD = 0.3, 0.3
 # So little of anything cannot matter: a teaspoon of oil.
@@ -112,6 +113,8 @@ def _phrase(item: Item, match: Match, form: Form) -> Phrase:
     scales, food = Scales(item, form), form.food
     amount = scales.edible()
     doubts = [f"read as {food.name}, the closest food in the table"] * match.is_guess
+    if lost := next(filter(None, (_LOST_SLASH.fullmatch(t.text) for t in item.name)), None):
+        doubts.append(f"{lost[0]!r} may be a fraction that has lost its slash")
     doubts += [f"{_quoted(item.unread)} is not counted"] * bool(item.unread)
     is_slight = amount.grams < _TOO_LITTLE_G if amount else food.kind in ("spice", "herb")
     if not is_slight:

@@ -14,6 +14,7 @@ from vnutri.language.words import find_names, says, words
 _DISH_NOUNS = frozenset(words("salad soup cake cookie pudding"))
 _MADE_OF = ("oil", "vinegar", "flour", "stock", "orange juice", "jam", "yogurt", "bread")
 _NOT_RAW = ("spice", "powder", "oil", "liquid", "dairy", "sauce")
+_BEING_MADE = (("dough",), ("batter",))
 _LONGEST_DISH = 3
 
 
@@ -32,6 +33,8 @@ def find_food_names(tokens: Sequence[Token]) -> list[tuple[int, int]]:
 def is_vague(name: Sequence[Token], said: Said) -> bool:
     """Whether the name more likely means something else here. An amount settles it."""
     first, food = name[0], said.food
+    if first.words in _BEING_MADE and not said.is_exact:
+        return not said.item.units & {"pack", "can", "ball"} or says("before", "part", said.before)
     if said.is_counted or food.source == OWN_SOURCE or says("after", "then_amount", said.after):
         return False
     if food.name in default_table().ready_made:
