@@ -7,6 +7,7 @@ import pytest
 
 from vnutri import VNutriError, estimate_recipe, load_result
 from vnutri.records import changes
+from vnutri.records.corrections import Step
 from vnutri.records.results import Record, StaleError, save_result
 
 
@@ -34,6 +35,16 @@ def test_corrections_are_kept_apart_and_survive_a_new_run(record, lexicon):
 
     save_result(estimate_recipe(["300 g pasta", "2 eggs"]), record.path)
     assert grams(record) == {"pasta": 300, "olive oil": 27, "parmesan": 50}
+
+
+def test_the_mark_of_review_goes_when_a_new_estimate_has_other_figures(record):
+    record.correct(changes.set_amount(record.estimate(), "olive oil", "2 tbsp"))
+    record.correct(Step("reviewed", settings={"reviewed_by": "AB", "reviewed_at": "2026-03-04"}))
+    record.remake(estimate_recipe(["200 g pasta", "olive oil", "2 eggs"]))
+    assert record.estimate().corrections.reviewed_by == "AB"
+    record.remake(estimate_recipe(["300 g pasta", "olive oil", "2 eggs"]))
+    assert record.estimate().corrections.reviewed_at is None
+    assert [step.says for step in record.steps()] == ["olive oil: 2 tbsp"]
 
 
 def test_writers_at_the_same_time_lose_nothing(record, lexicon):

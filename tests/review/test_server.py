@@ -165,6 +165,7 @@ def test_moved_footage_is_found_again(client, folder, example, place):
     Pictures(sources_in(footage), {}).save(Record(folder / "a.json"))
     os.renames(was, folder.parent / place)
     dish = f"/api/results/{client.get('/api/results').json()[0]['id']}"
+    assert client.post(f"{dish}/find").json()["has_footage"]
     assert client.get(dish).json()["videos"] == [[0, 18]]
     assert client.get(f"{dish}/video/0").content == example.read_bytes()
 

@@ -14,6 +14,7 @@ from vnutri.estimation.result import Estimate
 from vnutri.records.formats import estimate_from
 
 _FIGURES = "total ingredients left_out final_dish questions warnings corrections".split()
+_REVIEW = ("reviewed_by", "reviewed_at")
 
 
 @dataclass(frozen=True)
@@ -65,6 +66,15 @@ class Log:
 def merged(steps: list[Step]) -> tuple[dict[str, Edit], dict[str, Any]]:
     edits: dict[str, Edit] = reduce(merge_edits, (step.rows for step in steps), {})
     return edits, reduce(or_, (step.settings for step in steps), {})
+
+
+def without_review(steps: list[Step]) -> list[Step]:
+    """The mark vouches for figures, so it does not pass to others."""
+    kept = (
+        replace(step, settings={k: v for k, v in step.settings.items() if k not in _REVIEW})
+        for step in steps
+    )
+    return [step for step in kept if step.rows or step.settings]
 
 
 def _figures(estimate: Estimate) -> dict[str, Any]:

@@ -22,7 +22,7 @@ from vnutri.estimation.findings import Corrections, Edit
 from vnutri.estimation.itemised.revise import revise
 from vnutri.estimation.portions import require_possible_portions
 from vnutri.estimation.result import FORMAT, Estimate
-from vnutri.records.corrections import Log, Step, figures_key, merged, summary_of
+from vnutri.records.corrections import Log, Step, figures_key, merged, summary_of, without_review
 from vnutri.records.formats import estimate_from, explained, read_json
 from vnutri.records.sources import read_sources
 
@@ -210,11 +210,11 @@ class Record:
         others = [log for log in logs if log is not own]
         if own and own.result == key:
             return _Opened(found, own, others)
-        log = Log(own.steps if own else [], footage, key)
+        log = Log(without_review(own.steps) if own else [], footage, key)
         if not own:
             return _Opened(found, log, others)
         with explained(self.corrections_path):
-            shown = revise(found, *merged(own.steps), self._energy_seen(found, own))
+            shown = revise(found, *merged(log.steps), self._energy_seen(found, own))
             return _Opened(found, log.showing(shown), others, is_saved=False)
 
     def _energy_seen(self, found: Estimate, log: Log) -> float | None:

@@ -113,7 +113,8 @@ class Analyses:
         try:
             analysis.say("Opening")
             analysis.state = "running"
-            analysis.result_id = self._library.id_of(self._estimate(analysis))
+            self._library.changed(record := self._estimate(analysis))
+            analysis.result_id = self._library.id_of(record)
             analysis.state = "done"
         except _CancelledError:
             pass

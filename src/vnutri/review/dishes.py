@@ -124,21 +124,28 @@ def dish_routes(library: Library, lexicon: Lexicon, analyses: Analyses) -> APIRo
     def show(record_id: str, afterwards: BackgroundTasks) -> dict[str, Any]:
         record = library[record_id]
         estimate = record.settle()
-        sources_of(record, search=True)
         afterwards.add_task(stored_stills, record)  # Blurs those that version 0.1.0 stored.
         return dish_view(record, estimate)
+
+    @routes.post("/find")
+    def find(record_id: str) -> dict[str, bool]:
+        return {"has_footage": bool(sources_of(library[record_id], search=True))}
 
     @routes.post("/changes")
     def correct(record_id: str, change: Change) -> dict[str, Any]:
         record = library[record_id]
         estimate = record.correct(step := _step(change, record.estimate(), lexicon))
+        library.changed(record)
         if change.settings and change.settings.final_time_s is not None:
             stills_of(record, estimate, moments(estimate))  # While the video is still there.
         return dish_view(record, estimate) | {"step_at": step.at}
 
     @routes.post("/undo")
     def undo(record_id: str, step_at: Text) -> dict[str, Any]:
-        return dish_view(library[record_id], library[record_id].undo(step_at))
+        record = library[record_id]
+        estimate = record.undo(step_at)
+        library.changed(record)
+        return dish_view(record, estimate)
 
     @routes.post("/again")
     def again(record_id: str) -> dict[str, str]:
@@ -149,7 +156,8 @@ def dish_routes(library: Library, lexicon: Lexicon, analyses: Analyses) -> APIRo
 
     @routes.delete("")
     def delete(record_id: str) -> None:
-        delete_record(library[record_id])
+        delete_record(record := library[record_id])
+        library.changed(record)
 
     @routes.get("/still")
     def still(record_id: str, time_s: Annotated[float, Query(allow_inf_nan=False)]) -> Response:

@@ -33,6 +33,7 @@ def take_in(folder: Path, library: Library) -> tuple[list[Record], list[Path], l
     added = [library.new_record(record.path.stem) for record in dropped]
     for record, target in zip(dropped, added, strict=True):
         record.move_to(target)
+        library.changed(target)
     if len(added) > 1:
         notes.append(f"{len(added)} results were added.")
     return added, media, notes

@@ -64,6 +64,11 @@ class Library:
                 found += [record] * record.footage().is_same(footage)
         return sorted(found, key=lambda record: -record.path.stat().st_mtime)
 
+    def changed(self, record: Record) -> None:
+        """Called once a record was added, corrected, made anew or deleted, from any thread."""
+        if not record.path.exists():
+            self._records.pop(self.id_of(record), None)
+
     def new_record(self, name: str) -> Record:
         return Record(self.folder / f"{file_name(name)}-{uuid.uuid4().hex[:12]}.json")
 

@@ -28,6 +28,7 @@ from vnutri.review.analyses import Analyses
 from vnutri.review.dishes import dish_routes
 from vnutri.review.guard import guard
 from vnutri.review.library import Library, NotFoundError
+from vnutri.review.study import study_routes
 from vnutri.review.uploads import Uploads, upload_routes
 from vnutri.sources import OPTIONAL
 
@@ -66,6 +67,7 @@ def make_app(
     app.middleware("http")(partial(guard, token))
     for kind in (VNutriError, HTTPException, RequestValidationError):
         app.add_exception_handler(kind, _explain)
+    app.include_router(study_routes(library))
     app.include_router(dish_routes(library, lexicon, analyses))
     app.include_router(upload_routes(uploads))
     app.mount("/static", StaticFiles(directory=_STATIC_DIR))
@@ -80,10 +82,6 @@ def make_app(
     @app.get("/look.css")
     def look() -> FileResponse:
         return FileResponse(TEMPLATES_DIR / "look.css")
-
-    @app.get("/api/results")
-    def results() -> JSONResponse:
-        return JSONResponse(library.listing())
 
     @app.get("/api/foods")
     def foods(query: Annotated[str, Query(max_length=300)]) -> list[dict[str, Any]]:

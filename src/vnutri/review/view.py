@@ -44,6 +44,8 @@ def dish_view(record: Record, estimate: Estimate) -> dict[str, Any]:
             "eaten": estimate.corrections.eaten,
             "eaten_unit": estimate.corrections.eaten_unit,
         },
+        "reviewed_by": estimate.corrections.reviewed_by,
+        "reviewed_at": estimate.corrections.reviewed_at,
         "steps": [{"says": step.says, "at": step.at} for step in record.steps()],
         "caution": wording.CAUTION,
     }

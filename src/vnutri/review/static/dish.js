@@ -3,22 +3,33 @@
 import { $, api, button, capital, clock, complain, el, request } from "./common.js";
 import { awaitAnalysis } from "./home.js";
 import { currentTime, jump, openPlayer, showTimeline, stillUrl } from "./player.js";
+import { showStudy } from "./study.js";
 import { pickFood } from "./swap.js";
 
 const MAIN = ["kcal", "protein_g", "fat_g", "carbs_g"];
-let url, dish;
+let dishId, url, dish;
 let queue = Promise.resolve();
 // The times of the steps that were there when this tab opened the dish, or that it made.
 let ownSteps;
 
 export async function openDish(id) {
-  url = `/api/results/${encodeURIComponent(id)}`;
+  [dishId, url] = [id, `/api/results/${encodeURIComponent(id)}`];
   const opened = await api("GET", url);
+  if (id !== dishId) return;
   ownSteps = new Set(opened.steps.map((step) => step.at));
   $("rows").replaceChildren();
   $("questions").replaceChildren();
   openPlayer(url, opened);
   show(opened);
+  if (!opened.has_footage && opened.files.length) findFootage(url);
+}
+
+// Searching for a video that has moved takes time, so the dish is shown first.
+async function findFootage(address) {
+  if (!(await api("POST", `${address}/find`)).has_footage || address !== url) return;
+  await (queue = queue.then(refresh));
+  openPlayer(url, dish);
+  showTimeline(dish);
 }
 
 // Changes go one after another, so that a late answer never hides a newer one.
@@ -48,7 +59,19 @@ const undo = () => send(() => {
   }
   return `/undo?step_at=${encodeURIComponent(last.at)}`;
 });
-const refresh = async () => location.hash && url && show(await api("GET", url));
+
+async function refresh() {
+  const address = url;
+  const answer = location.hash && address && (await api("GET", address));
+  if (answer && address === url) show(answer);
+}
+
+// After this tab has saved a step by another way.
+function reload() {
+  const done = queue.then(refresh).then(() => void ownSteps.add(dish.steps.at(-1)?.at));
+  queue = done.catch(() => {});
+  return done;
+}
 
 // A field that is being typed in keeps its text, unless that text has just been saved.
 function fill(field, value, saved) {
@@ -95,6 +118,7 @@ function show(answer, saved) {
   if (wasAsking && !$("questions").contains(document.activeElement)) $("questions").querySelector(wasDoubt ? ".doubt [aria-label]" : "input")?.focus();
   showLines($("rows"), dish.rows, rowLine, (line, row) => line.show(row, saved));
   showTimeline(dish);
+  showStudy(dishId, dish, reload);
 }
 
 function missing() {

@@ -23,4 +23,7 @@ function filter() {
   for (const line of $("results").children) line.hidden = !line.textContent.toLowerCase().includes(wanted);
 }
 
-$("filter").oninput = filter;
+$("listing").append(
+  el("div", { className: "heading" }, el("h2", {}, "Earlier results"),
+    el("input", { id: "filter", type: "search", placeholder: "Filter", ariaLabel: "Filter the results", oninput: filter })),
+  el("ul", { id: "results", className: "card plain" }));

@@ -9,6 +9,7 @@ async function route() {
   await (id ? openDish(id) : openHome());
   $("home").hidden = Boolean(id);
   $("dish").hidden = !id;
+  if (id) scrollTo(0, 0);
 }
 
 addEventListener("unhandledrejection", (event) => complain(event.reason.message));
