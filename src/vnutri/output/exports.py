@@ -1,4 +1,4 @@
-"""Results in the formats of other programs. One writer for each format."""
+"""The formats of `vnutri export`, and the CSV tables among them."""
 
 import csv
 import io
@@ -9,21 +9,11 @@ from typing import Any
 from vnutri.common.errors import InputError
 from vnutri.estimation.result import Estimate, Nutrition, kilojoules
 from vnutri.foods.nutrients import LABELS, MAIN_NUTRIENTS, NUTRIENTS, SHORT_NUTRIENTS, unit_of
-from vnutri.output import wording
+from vnutri.output import apps, labels
+from vnutri.output.exportable import Results, known_servings
 from vnutri.sources import SOURCES, USER
 
-Results = Mapping[str, Estimate]
-"""By the name of the dish's record."""
-
 _MOST_FILES_NAMED = 200
-_SCHEMA_ORG = dict(
-    zip(
-        SHORT_NUTRIENTS,
-        "calories proteinContent fatContent carbohydrateContent fiberContent sugarContent "
-        "saturatedFatContent sodiumContent".split(),
-        strict=True,
-    )
-)
 _MEASURING = [s.name for s in sorted((USER, *SOURCES), key=lambda s: s.rank) if s.amount_words]
 _BASES = {
     "total": "whole dish",
@@ -164,80 +154,14 @@ def _dictionary(_: Results) -> str:
     return csv_text(("format", "column", "meaning"), rows)
 
 
-def _schema_org(results: Results) -> str:
-    if len(results) != 1:
-        raise InputError("schema-org holds one recipe; export the results one at a time")
-    ((name, estimate),) = results.items()
-    total = _total(name, estimate)
-    servings = estimate.servings or (1 if estimate.scope == "one plate" else None)
-    if servings is None:
-        raise InputError(
-            f"{name}: schema-org values are per serving, so the number of servings is needed"
-        )
-    if servings != round(servings):
-        raise InputError(
-            f"{name}: recipe managers take a whole number of servings, not {servings:g}"
-        )
-    recipe = {
-        "@context": "https://schema.org",
-        "@type": "Recipe",
-        "name": estimate.title,
-        "description": f"Nutrition estimated by vnutri. {wording.CAUTION}",
-        "recipeYield": f"{servings:.0f} serving" + "s" * (servings != 1),
-        "recipeIngredient": [
-            f"{wording.number(row.grams.value).replace(',', '')} g {row.name}"
-            for row in estimate.ingredients
-        ],
-        "recipeInstructions": [],
-        "nutrition": {
-            "@type": "NutritionInformation",
-            # Tandoor divides every value by the first integer here.
-            "servingSize": "1 serving",
-            **{
-                key: f"{amount.value / servings:.0f} {unit_of(nutrient)}"
-                for nutrient, key in _SCHEMA_ORG.items()
-                if (amount := total[nutrient]) and not amount.at_least
-            },
-        },
-    }
-    # Escaped, so that the text can stand inside a script element.
-    return json.dumps(recipe, indent=2).replace("<", "\\u003c") + "\n"
-
-
-def _opennutritracker(results: Results) -> str:
-    """It logs one portion for each entry: the one eaten, or else a serving, or else the whole."""
-    entries = []
-    for name, estimate in results.items():
-        total = _total(name, estimate)
-        if estimate.eaten_share:
-            label, share = "portion eaten", estimate.eaten_share
-        else:
-            label, share = (
-                ("1 serving", 1 / estimate.servings) if estimate.servings else (estimate.scope, 1)
-            )
-        entry: dict[str, Any] = {"name": f"{estimate.title} ({label})"}
-        for nutrient in MAIN_NUTRIENTS:
-            amount = total[nutrient]
-            entry[nutrient.removesuffix("_g")] = amount and round(amount.value * share, 1)
-        if weight_g := estimate.corrections.cooked_weight_g:
-            entry |= {"amount": round(weight_g * share), "unit": "g"}
-        entries.append(entry)
-    return json.dumps(entries, indent=2) + "\n"
-
-
-def _total(name: str, estimate: Estimate) -> Nutrition:
-    if estimate.total is None:
-        cause = "no food was found" if estimate.is_empty else "it has no total"
-        raise InputError(f"{name}: {cause}, so there is nothing to export")
-    return estimate.total
-
-
 WRITERS: dict[str, tuple[Callable[[Results], str], str]] = {
-    "schema-org": (_schema_org, ".jsonld"),
+    "schema-org": (apps.schema_org, ".jsonld"),
     "csv": (_dishes, ".csv"),
     "csv-ingredients": (_ingredients, ".csv"),
     "dictionary": (_dictionary, ".csv"),
-    "opennutritracker": (_opennutritracker, ".json"),
+    "opennutritracker": (apps.opennutritracker, ".json"),
+    "label-us": (labels.us_labels, ".html"),
+    "label-uk": (labels.uk_labels, ".html"),
 }
 """Each format's writer, and the suffix of its files."""
 

@@ -33,8 +33,8 @@ def find_food_names(tokens: Sequence[Token]) -> list[tuple[int, int]]:
 def is_vague(name: Sequence[Token], said: Said) -> bool:
     """Whether the name more likely means something else here. An amount settles it."""
     first, food = name[0], said.food
-    if first.words in _BEING_MADE and not said.is_exact:
-        return not said.item.units & {"pack", "can", "ball"} or says("before", "part", said.before)
+    if first.words in _BEING_MADE and not said.is_exact and says("before", "part", said.lead):
+        return True  # "the 5 pieces of dough"
     if said.is_counted or food.source == OWN_SOURCE or says("after", "then_amount", said.after):
         return False
     if food.name in default_table().ready_made:
