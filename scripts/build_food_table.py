@@ -27,7 +27,7 @@ from vnutri.language.words import words
 Measure = tuple[str, float]
 """A table's own words for one of something, and its grams."""
 
-# For each nutrient, its number in SR28 and its heading in FNDDS.
+# For each nutrient, its number in SR28 and its heading in FNDDS, which lacks three.
 FIELDS = {
     "kcal": ("208", "Energy (kcal)"),
     "protein_g": ("203", "Protein (g)"),
@@ -37,6 +37,33 @@ FIELDS = {
     "sugar_g": ("269", "Sugars, total (g)"),
     "saturated_fat_g": ("606", "Fatty acids, total saturated (g)"),
     "sodium_mg": ("307", "Sodium (mg)"),
+    "monounsaturated_fat_g": ("645", "Fatty acids, total monounsaturated (g)"),
+    "polyunsaturated_fat_g": ("646", "Fatty acids, total polyunsaturated (g)"),
+    "trans_fat_g": ("605", None),
+    "cholesterol_mg": ("601", "Cholesterol (mg)"),
+    "alcohol_g": ("221", "Alcohol (g)"),
+    "calcium_mg": ("301", "Calcium (mg)"),
+    "iron_mg": ("303", "Iron (mg)"),
+    "magnesium_mg": ("304", "Magnesium (mg)"),
+    "phosphorus_mg": ("305", "Phosphorus (mg)"),
+    "potassium_mg": ("306", "Potassium (mg)"),
+    "zinc_mg": ("309", "Zinc (mg)"),
+    "copper_mg": ("312", "Copper (mg)"),
+    "manganese_mg": ("315", None),
+    "selenium_ug": ("317", "Selenium (mcg)"),
+    "vitamin_a_ug": ("320", "Vitamin A, RAE (mcg_RAE)"),
+    "vitamin_c_mg": ("401", "Vitamin C (mg)"),
+    "vitamin_d_ug": ("328", "Vitamin D (D2 + D3) (mcg)"),
+    "vitamin_e_mg": ("323", "Vitamin E (alpha-tocopherol) (mg)"),
+    "vitamin_k_ug": ("430", "Vitamin K (phylloquinone) (mcg)"),
+    "thiamin_mg": ("404", "Thiamin (mg)"),
+    "riboflavin_mg": ("405", "Riboflavin (mg)"),
+    "niacin_mg": ("406", "Niacin (mg)"),
+    "pantothenic_acid_mg": ("410", None),
+    "vitamin_b6_mg": ("415", "Vitamin B-6 (mg)"),
+    "folate_ug": ("417", "Folate, total (mcg)"),
+    "vitamin_b12_ug": ("418", "Vitamin B-12 (mcg)"),
+    "choline_mg": ("421", "Choline, total (mg)"),
 }
 # Baby food, fast food and restaurant meals share words with ingredients but are none.
 SR28_MEAL_GROUPS = {"0300", "2100", "3600"}
@@ -146,7 +173,7 @@ def fndds_rows(release: Path) -> Iterator[list[str]]:
         code, description = row["Food code"], row["Main food description"]
         is_prepared = any(int(row["WWEIA Category number"]) in kinds for kinds in FNDDS_PREPARED)
         is_ingredient = is_prepared and not FNDDS_OUTLETS.search(description)
-        found = [row[FIELDS[name][1]] for name in NUTRIENTS]
+        found = [(heading := FIELDS[name][1]) and row[heading] for name in NUTRIENTS]
         if any(found):
             yield table_row(code, description, is_ingredient, measures[code], "", found)
 

@@ -25,6 +25,7 @@ def estimate(
         list[str], Argument(metavar="FILE...", help="Videos or stills of one cook, or a photo.")
     ],
     json: options.Json = False,
+    nutrients: options.Nutrients = options.Shown.short,
     report: options.Report = None,
     dish: options.Dish = None,
     servings: options.Servings = None,
@@ -61,7 +62,7 @@ def estimate(
         )
         case = case_of(footage, foods, recipe and _file_or_input(recipe), dish=dish, vlm=choice)
         result = run(Request(case, sources, model), servings, options.grams(cooked_weight))
-    _print(result, json)
+    _print(result, json, nutrients)
     if report:
         from vnutri.records.stills import take_stills
 
@@ -79,6 +80,7 @@ def recipe(
         ),
     ],
     json: options.Json = False,
+    nutrients: options.Nutrients = options.Shown.short,
     report: options.Report = None,
     servings: options.Servings = None,
     cooked_weight: options.CookedWeight = None,
@@ -92,7 +94,7 @@ def recipe(
     _check_report_path(report)
     case = case_of(None, foods, _file_or_input(file), title)
     result = run(Request(case), servings, options.grams(cooked_weight))
-    _print(result, json)
+    _print(result, json, nutrients)
     if report:
         _write_report(report, result, {})
 
@@ -107,7 +109,7 @@ def _file_or_input(path: Path) -> Path | BinaryIO:
     return sys.stdin.buffer
 
 
-def _print(result: "Estimate", as_json: bool) -> None:
+def _print(result: "Estimate", as_json: bool, nutrients: options.Shown) -> None:
     if as_json:
         print_json(result.to_dict())
         return
@@ -115,7 +117,7 @@ def _print(result: "Estimate", as_json: bool) -> None:
 
     from vnutri.output.terminal import print_estimate
 
-    print_estimate(result, Console())
+    print_estimate(result, Console(), in_full=nutrients is options.Shown.all)
 
 
 def _check_report_path(report: Path | None) -> None:

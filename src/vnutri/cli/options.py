@@ -13,6 +13,10 @@ from vnutri.networks.vlm import VlmChoice
 from vnutri.sources import OPTIONAL
 
 Source = StrEnum("Source", OPTIONAL)  # type: ignore[misc]
+Shown = StrEnum("Shown", ("short", "all"))
+Nutrients = Annotated[
+    Shown, Option(help="all: also vitamins, minerals, and each row's table, code and cooking loss.")
+]
 Json = Annotated[bool, Option("--json", help="Print JSON.")]
 Dish = Annotated[str | None, Option(metavar="NAME", help="What the dish is, if you know.")]
 Interval = Annotated[

@@ -7,6 +7,8 @@ from typing import Literal
 
 from vnutri.common.errors import InputError
 from vnutri.foods.amount import Amount
+from vnutri.foods.cooking import Cooking
+from vnutri.foods.editions import Edition
 from vnutri.foods.table import Food
 from vnutri.language.phrases import Cue
 from vnutri.selection.keyframes import Keyframe
@@ -53,6 +55,10 @@ class Findings:
     vessel: Vessel | None = None
     list_language: Language | None = None
     """None without a written list, and in results of 0.1.0, whose totals are never withheld."""
+    table: Edition | None = None
+    """The one that the rows take their values from, unless that is USDA's."""
+    cooking: Cooking | None = None
+    """None where no losses are counted: on a plate, and in results of 0.1.0."""
 
 
 @dataclass(frozen=True)

@@ -5,8 +5,11 @@ from typing import Any, Literal
 
 from vnutri.common.provenance import Provenance
 from vnutri.estimation.findings import Corrections, Findings
+from vnutri.foods.carbohydrate import CARBOHYDRATE_WORDS, Carbohydrate
 from vnutri.foods.composition import FOOD_TABLE_VERSION
-from vnutri.foods.nutrients import KJ_PER_KCAL
+from vnutri.foods.cooking import Cooking
+from vnutri.foods.editions import RETENTION_CREDIT, USDA
+from vnutri.foods.nutrients import KJ_PER_KCAL, NUTRIENTS, decimals_of
 from vnutri.selection.keyframes import Keyframe
 
 FORMAT = 1
@@ -16,7 +19,23 @@ Only `counted` rows are added up."""
 COOKED_WEIGHT = "cooked_weight_g"
 TYPICAL = "typical"
 UNIDENTIFIED = "unidentified"
-_NEWER_KEYS = ("id", "cue", "yes_or_no", "vessel", "list_language", "reviewed_by", "reviewed_at")
+ALL_BORROWED = ("all",)
+_NEWER_KEYS = (
+    "id",
+    "cue",
+    "yes_or_no",
+    "vessel",
+    "list_language",
+    "reviewed_by",
+    "reviewed_at",
+    "table",
+    "cooking",
+    "key",
+    "borrowed",
+    "retention",
+    "base",
+    "working",
+)
 
 
 @dataclass(frozen=True)
@@ -34,12 +53,14 @@ class Range:
             self, value=self.value * factor, low=self.low * factor, high=self.high * factor
         )
 
-    def rounded(self) -> "Range":
+    def rounded(self, nutrient: str = "kcal") -> "Range":
         """As it is saved."""
-        return Range(round(self.value, 2), round(self.low, 2), round(self.high, 2), self.at_least)
+        places = decimals_of(nutrient)
+        value, low, high = (round(each, places) for each in (self.value, self.low, self.high))
+        return Range(value, low, high, self.at_least)
 
-    def to_dict(self) -> dict[str, Any]:
-        return {key: value for key, value in vars(self.rounded()).items() if value is not False}
+    def to_dict(self, nutrient: str = "kcal") -> dict[str, Any]:
+        return {key: v for key, v in vars(self.rounded(nutrient)).items() if v is not False}
 
 
 Nutrition = dict[str, Range | None]
@@ -64,14 +85,23 @@ class Ingredient:
     quotes: tuple[str, ...]
     notes: tuple[str, ...]
     changes: tuple[str, ...]
+    borrowed: tuple[str, ...] = ()
+    """The nutrients that the result's table lacks for this food, and that are USDA's. ALL_BORROWED
+    if it lacks the food."""
+    retention: str | None = None
+    """The code and name of the USDA retention factors that were applied."""
+
+    def __post_init__(self) -> None:
+        _with_every_nutrient(self.nutrients)
 
     @property
     def kcal(self) -> float:
         return self.nutrients["kcal"] or 0.0
 
     def to_dict(self) -> dict[str, Any]:
-        nutrients = {name: v if v is None else round(v, 2) for name, v in self.nutrients.items()}
-        return asdict(self) | {"grams": self.grams.to_dict(), "nutrients": nutrients}
+        nutrients = {name: v and round(v, decimals_of(name)) for name, v in self.nutrients.items()}
+        own = _without_unset(list(vars(self).items()))
+        return own | {"grams": self.grams.to_dict(), "nutrients": nutrients}
 
 
 @dataclass(frozen=True)
@@ -107,6 +137,39 @@ class Estimate:
     provenance: Provenance | None = None
     """None in a result of version 0.1.0."""
     food_table: str = FOOD_TABLE_VERSION
+
+    def __post_init__(self) -> None:
+        if self.total:
+            _with_every_nutrient(self.total)
+
+    @property
+    def table(self) -> str:
+        """usda, cofid, ciqual, or the name of the file of the user's own."""
+        return (self.findings.table or USDA).name
+
+    @property
+    def carbohydrate(self) -> Carbohydrate:
+        return (self.findings.table or USDA).carbohydrate
+
+    @property
+    def carbohydrate_words(self) -> str:
+        return CARBOHYDRATE_WORDS[self.carbohydrate]
+
+    @property
+    def table_credits(self) -> tuple[str, ...]:
+        """A line for each published table that its rows take values from."""
+        rows, own = (*self.ingredients, *self.left_out), self.findings.table or USDA
+        is_used = {
+            own.credit: any(row.food_source.startswith(own.title) for row in rows),
+            USDA.credit: any(r.borrowed or r.food_source.startswith(USDA.title) for r in rows),
+            RETENTION_CREDIT: any(row.retention for row in rows),
+        }
+        return tuple(filter(is_used.__getitem__, is_used))
+
+    @property
+    def cooking(self) -> Cooking | None:
+        """What the retention factors were chosen for."""
+        return self.findings.cooking
 
     @property
     def duration_s(self) -> float | None:
@@ -171,6 +234,9 @@ class Estimate:
             {
                 "format": FORMAT,
                 "food_table": self.food_table,
+                "table": self.table,
+                "carbohydrate": self.carbohydrate,
+                "cooking": self.cooking and asdict(self.cooking),
                 "estimator": self.estimator,
                 "title": self.title,
                 "scope": self.scope,
@@ -195,6 +261,12 @@ class Estimate:
         return as_json
 
 
+def _with_every_nutrient(values: dict[str, Any]) -> None:
+    """Those that a stored result lacks are unknown."""
+    if NUTRIENTS[-1] not in values:
+        values.update({name: values.get(name) for name in NUTRIENTS})
+
+
 def _without_unset(items: list[tuple[str, Any]]) -> dict[str, Any]:
     """Keys that are newer than format 1 stand only where they say something."""
     return {key: value for key, value in items if value or key not in _NEWER_KEYS}
@@ -208,7 +280,10 @@ def _nutrition_dict(nutrition: Nutrition | None) -> dict[str, Any] | None:
     if nutrition is None:
         return None
     with_kj = nutrition | {"kj": kilojoules(nutrition)}
-    return {name: value and value.to_dict() for name, value in with_kj.items()}
+    return {
+        name: value and value.to_dict("kcal" if name == "kj" else name)
+        for name, value in with_kj.items()
+    }
 
 
 def _as_json(value: Any) -> Any:

@@ -7,13 +7,13 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
-from vnutri.foods.nutrients import NUTRIENTS
+from vnutri.foods.nutrients import NUTRIENTS, Values
 
 DATA_DIR = Path(__file__).parent / "data"
 SR28, FNDDS = "USDA SR28", "USDA FNDDS 2021-2023"
 TABLE_PATHS = {SR28: DATA_DIR / "sr28.csv.gz", FNDDS: DATA_DIR / "fndds.csv.gz"}
 COLUMNS = ("code", "description", "is_ingredient", "portions_g", "refuse_percent", *NUTRIENTS)
-FOOD_TABLE_VERSION = "sr28-2"
+FOOD_TABLE_VERSION = "sr28-3"
 
 
 @dataclass(frozen=True)
@@ -21,8 +21,7 @@ class Entry:
     table: str
     """The publisher's name for the table, with its edition."""
     description: str
-    per_100g: tuple[float | None, ...]
-    """In the order of NUTRIENTS. None where the table has no value."""
+    per_100g: Values
     portions_g: str
     """Such as "cup=160 each=125"."""
     edible_share: float | None
@@ -57,7 +56,7 @@ class _Entries(Mapping[str, Entry]):
             self._parsed[code] = Entry(
                 table,
                 description,
-                tuple(float(value) if value else None for value in values),
+                tuple([float(value) if value else None for value in values]),
                 portions,
                 (100 - int(refuse)) / 100 if refuse else None,
                 is_ingredient == "yes",

@@ -3,15 +3,15 @@
 from collections.abc import Mapping
 from dataclasses import replace
 
-from vnutri.foods.nutrients import NUTRIENTS
+from vnutri.foods.nutrients import FAT_CLASSES, MAIN_NUTRIENTS, PLACE
 from vnutri.foods.portions import CONTAINERS, SHARES
 from vnutri.foods.table import Food
 from vnutri.foods.yields import FLESH_KEPT, is_dry_grain
 
 _KCAL_PER_G_OF_FAT, _KCAL_PER_G_OF_SUGAR = 8.9, 3.87
-_KCAL, _PROTEIN, _FAT, _CARBS, _SUGAR, _SATURATED = map(
-    NUTRIENTS.index, ("kcal", "protein_g", "fat_g", "carbs_g", "sugar_g", "saturated_fat_g")
-)
+_KCAL, _PROTEIN, _FAT, _CARBS, _SUGAR = (PLACE[name] for name in (*MAIN_NUTRIENTS, "sugar_g"))
+_IN_THE_FAT = (*FAT_CLASSES, "vitamin_a_ug", "vitamin_d_ug", "vitamin_e_mg", "vitamin_k_ug")
+_CHOLESTEROL, _CHOLESTEROL_OF_LEAN_MG = PLACE["cholesterol_mg"], 2.8  # For each gram of protein.
 # The dry food in a gram of the boiled one, and the weight of a cup of that, as in SR28's rows.
 _BOILED, _PORRIDGE, _SOAKED, _FRESH_PASTA = (0.36, 170), (0.18, 240), (0.47, 190), (0.78, 100)
 _PORRIDGES = ("oats", "cornmeal", "semolina")
@@ -44,8 +44,16 @@ def _with_less_fat(food: Food, kept_g: float, rest: float) -> list[float | None]
     values = [value and value * rest for value in food.per_100g]
     lean_kcal = max(100 * food.kcal_per_g - _KCAL_PER_G_OF_FAT * fat_g(food), 0.0)
     values[_KCAL], values[_FAT] = lean_kcal * rest + _KCAL_PER_G_OF_FAT * kept_g, kept_g
-    saturated_g = food.per_100g[_SATURATED]
-    values[_SATURATED] = saturated_g and saturated_g * kept_g / (fat_g(food) or 1)
+    share = kept_g / (fat_g(food) or 1)
+    for name in _IN_THE_FAT:
+        # Added fat does not multiply the vitamins of a lean food, which may be fortified.
+        value, most = food.per_100g[PLACE[name]], share if name in FAT_CLASSES else 1.0
+        values[PLACE[name]] = value and value * min(share, most)
+    if cholesterol_mg := food.per_100g[_CHOLESTEROL]:
+        # Lean flesh has about as much as its fat. In milk it is all in the fat.
+        lean_mg = _CHOLESTEROL_OF_LEAN_MG * (food.per_100g[_PROTEIN] or 0.0)
+        lean_mg = min(lean_mg, cholesterol_mg) * (food.kind in FLESH_KEPT)
+        values[_CHOLESTEROL] = lean_mg * rest + (cholesterol_mg - lean_mg) * share
     return values
 
 

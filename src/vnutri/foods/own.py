@@ -8,12 +8,11 @@ from vnutri.common.files import StrPath
 from vnutri.common.progress import warn
 from vnutri.common.provenance import FileId
 from vnutri.common.spreadsheets import SheetRow, read_rows
-from vnutri.foods.nutrients import MAIN_NUTRIENTS, NUTRIENTS
+from vnutri.foods.nutrients import MAIN_NUTRIENTS, NUTRIENTS, most_per_100g
 from vnutri.foods.table import Food, FoodTable, Named, default_table
 
 OWN_SOURCE = "own foods"
 _PORTION_COLUMNS = {"each": "each_g", "cup": "cup_g"}
-_MOST_PER_100G = {"kcal": 910, "sodium_mg": 40_000}
 # Polyols, and foods that are poorly digested, give less than 4, 9 and 4 kcal a gram, though not
 # under half. Only alcohol gives more. Labels round, hence the slack.
 _LEAST_ENERGY_SHARE, _MOST_ENERGY_SHARE, _SLACK_KCAL = 0.5, 1.5, 15
@@ -49,7 +48,7 @@ def _food(row: SheetRow) -> Food:
         for nutrient in NUTRIENTS
     }
     for nutrient, value in values.items():
-        if value is not None and value > _MOST_PER_100G.get(nutrient, 100):
+        if value is not None and value > most_per_100g(nutrient):
             raise row.error(f"{nutrient} {value:g} is impossible in 100 g; give values per 100 g")
     portions = {unit: g for unit, column in _PORTION_COLUMNS.items() if (g := row.number(column))}
     _check_energy(row, *(values[key] or 0.0 for key in (*MAIN_NUTRIENTS, "fibre_g")))

@@ -8,7 +8,8 @@ from operator import mul
 
 from vnutri.common.provenance import FileId
 from vnutri.foods.composition import DATA_DIR, Composition, Entry, usda
-from vnutri.foods.nutrients import KCAL_PER_G, MAIN_NUTRIENTS
+from vnutri.foods.editions import USDA
+from vnutri.foods.nutrients import KCAL_PER_G, MAIN_NUTRIENTS, NUTRIENTS, Values
 from vnutri.foods.portions import overlay, read_portions
 
 _ALCOHOL_KCAL = 15  # In 100 g. Beer has 27.
@@ -23,8 +24,8 @@ class Food:
     family: str
     source: str
     description: str
-    per_100g: tuple[float | None, ...]
-    """In the order of NUTRIENTS. None where the source has no value."""
+    per_100g: Values
+    """Any that are left off its end are unknown, as in the foods that version 0.1.0 stored."""
     portions_g: Mapping[str, float] = field(default_factory=dict, compare=False)
     """Grams in each of `portions.UNITS` that it has, and any of `portions.SHARES`."""
     visible: bool = field(default=False, compare=False)
@@ -32,6 +33,10 @@ class Food:
     id: str = field(default="", compare=False)
     """An everyday food's key in the shipped statistics. It stays when the food is renamed.
     A further food has the key of the everyday food that it is like."""
+
+    def __post_init__(self) -> None:
+        if lacking := len(NUTRIENTS) - len(self.per_100g):
+            object.__setattr__(self, "per_100g", (*self.per_100g, *[None] * lacking))
 
     @property
     def kcal_per_g(self) -> float:
@@ -65,6 +70,10 @@ class FoodTable:
     own: tuple[Named, ...] = ()
     files: tuple[FileId, ...] = ()
     """What the own foods were read from."""
+
+    @property
+    def name(self) -> str:
+        return USDA.name
 
     @cached_property
     def foods(self) -> dict[str, Food]:

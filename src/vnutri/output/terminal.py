@@ -9,7 +9,7 @@ from rich.table import Table
 from rich.text import Text
 
 from vnutri.estimation.result import Estimate
-from vnutri.foods.nutrients import MAIN_NUTRIENTS
+from vnutri.foods.nutrients import MAIN_NUTRIENTS, SHORT_NUTRIENTS
 from vnutri.output import wording
 
 _MOST_PASSED_OVER, _PASSED_OVER_CHARS = 12, 64
@@ -20,7 +20,8 @@ def plain(text: str, style: str = "") -> Text:
     return Text("".join(" " if unicodedata.category(c) == "Cc" else c for c in text), style)
 
 
-def print_estimate(estimate: Estimate, console: Console) -> None:
+def print_estimate(estimate: Estimate, console: Console, *, in_full: bool = False) -> None:
+    """`in_full` shows every nutrient."""
     if estimate.total is not None or estimate.ingredients:
         shown_s = (
             estimate.final_dish.time_s if estimate.final_dish and estimate.duration_s else None
@@ -32,7 +33,7 @@ def print_estimate(estimate: Estimate, console: Console) -> None:
         if estimate.ingredients:
             console.print(_ingredients(estimate))
         if estimate.total is not None:
-            console.print(_totals(estimate))
+            console.print(_totals(estimate, in_full))
     lines = [
         *(
             f"Not counted: {r.name} ({wording.STATUSES[r.status]})"
@@ -95,10 +96,12 @@ def _ingredients(estimate: Estimate) -> Table:
     return table
 
 
-def _totals(estimate: Estimate) -> Table:
+def _totals(estimate: Estimate, in_full: bool) -> Table:
     portions = wording.portions(estimate)
     table = _table({"": "left", **{f"{label}\nwith 80% range": "left" for label in portions}})
     for name, first in next(iter(portions.values())).items():
+        if not (in_full or name in ("kj", *SHORT_NUTRIENTS)):
+            continue
         figures = [portion[name] for portion in portions.values()]
         cells = [f"{f.value} {f.unit}" + (f" ({f.span})" if f.span else "") for f in figures]
         table.add_row(first.label, *cells, style="bold" if name in MAIN_NUTRIENTS else "dim")

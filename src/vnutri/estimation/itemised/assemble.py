@@ -54,7 +54,7 @@ def assemble(
         warnings.append(f"No food was found{for_sure}, so there is no estimate.")
 
     return Estimate(
-        total=total and {name: amount and amount.rounded() for name, amount in total.items()},
+        total=total and {name: amount and amount.rounded(name) for name, amount in total.items()},
         ingredients=counted,
         left_out=tuple(row for row in ingredients if row.status != "counted"),
         final_dish=final_dish(dish_name, findings, corrections) if total else None,

@@ -16,7 +16,7 @@ from vnutri.estimation.itemised.settings import SETTINGS
 from vnutri.estimation.itemised.unidentified import MISSED_NOTE
 from vnutri.estimation.result import COOKED_WEIGHT, UNIDENTIFIED, Nutrition, Question, Range
 from vnutri.foods.amount import MAX_INGREDIENT_G, Amount
-from vnutri.foods.nutrients import NUTRIENTS
+from vnutri.foods.nutrients import FAT_CLASSES, NUTRIENTS, PLACE
 from vnutri.foods.table import default_table
 from vnutri.foods.typical import Floats
 from vnutri.language.phrases import weigh_unknown
@@ -25,7 +25,8 @@ from vnutri.sources import USER
 _DRAWS = 2000
 _Z_80 = 1.2816
 # Where a food has no value for a nutrient, the one that it is part of sets a ceiling.
-_PART_OF = {"fibre_g": "carbs_g", "sugar_g": "carbs_g", "saturated_fat_g": "fat_g"}
+# That of trans fat, which is seldom a twentieth of the fat, would say nothing.
+_PART_OF = {"fibre_g": "carbs_g", "sugar_g": "carbs_g", **dict.fromkeys(FAT_CLASSES[:-1], "fat_g")}
 _MISTAKEN_SPREAD, _UNREAD_SPREAD = 0.9, 1.0
 _QUESTIONS = 3
 _LEAST_WORTH_ASKING, _LEAST_WORTH_WEIGHING = 0.02, 0.2
@@ -145,21 +146,24 @@ class Draws:
         return float((self.drawn_g @ self.per_g[:, 0]).var())
 
     def totals(self) -> Nutrition:
-        return {nutrient: self._total(nutrient) for nutrient in NUTRIENTS}
-
-    def _total(self, nutrient: str) -> Range | None:
-        per_g = self.per_g[:, NUTRIENTS.index(nutrient)]
-        missing = np.isnan(per_g) & (self.grams > 0)
-        if missing.any() and missing.sum() == (self.grams > 0).sum():
-            return None
-        known = np.nan_to_num(per_g)
-        ceiling = self.per_g[:, NUTRIENTS.index(_PART_OF[nutrient])] if nutrient in _PART_OF else 0
-        value = float(self.grams @ known)
-        low = np.quantile(self.drawn_g @ known * self.factor, 0.1)
-        most = self.drawn_g @ np.where(missing, ceiling, known) * self.factor
-        high = np.quantile(most + self.unread[:, NUTRIENTS.index(nutrient)], 0.9)
-        at_least = bool((missing & (ceiling > 0 if nutrient in _PART_OF else True)).any())
-        return Range(value, min(float(low), value), max(float(high), value), at_least)
+        is_in = self.grams > 0
+        missing, known = np.isnan(self.per_g) & is_in[:, None], np.nan_to_num(self.per_g)
+        is_unknown = missing.any(axis=0) & missing[is_in].all(axis=0)
+        has_ceiling = np.array([name in _PART_OF for name in NUTRIENTS])
+        ceiling = known[:, [PLACE[_PART_OF.get(name, name)] for name in NUTRIENTS]] * has_ceiling
+        at_least = (missing & ((ceiling > 0) | ~has_ceiling)).any(axis=0)
+        drawn_g = (self.drawn_g * self.factor[:, None]).T
+        values = self.grams @ known
+        lows = np.quantile(known.T @ drawn_g, 0.1, axis=1)
+        most = np.where(missing, ceiling, known).T @ drawn_g
+        highs = np.quantile(most + self.unread.T, 0.9, axis=1)
+        bounds = np.stack([values, np.minimum(lows, values), np.maximum(highs, values)], axis=1)
+        return {
+            name: None if is_unknown[i] else Range(value, low, high, bool(at_least[i]))
+            for i, (name, (value, low, high)) in enumerate(
+                zip(NUTRIENTS, bounds.tolist(), strict=True)
+            )
+        }
 
     def questions(self) -> tuple[Question, ...]:
         """The rows whose true amount would narrow the range of the energy most."""

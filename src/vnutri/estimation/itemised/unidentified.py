@@ -12,7 +12,7 @@ from vnutri.estimation.itemised.rows import Row, doubtful_shares
 from vnutri.estimation.itemised.unseen import ANY_FOOD
 from vnutri.estimation.result import UNIDENTIFIED
 from vnutri.foods.amount import Amount
-from vnutri.foods.nutrients import KCAL_PER_G, MAIN_NUTRIENTS, NUTRIENTS
+from vnutri.foods.nutrients import KCAL_PER_G, MAIN_NUTRIENTS
 from vnutri.foods.table import Food
 from vnutri.foods.typical import Floats
 
@@ -52,8 +52,7 @@ def remainder(
     if left.max() < _LEAST_LEFT:
         return None
     weight_g = max(left[0] / ANY_FOOD.kcal_per_g, left[1:].sum())
-    unknown = [None] * (len(NUTRIENTS) - len(MAIN_NUTRIENTS))
-    per_100g = (*(100 * left / weight_g).tolist(), *unknown)
+    per_100g = tuple((100 * left / weight_g).tolist())
     description = "What the model's totals hold beyond the named foods"
     food = Food(
         UNIDENTIFIED, "other", UNIDENTIFIED, f"{regression.estimator} model", description, per_100g

@@ -8,7 +8,6 @@ from vnutri.estimation.findings import Findings
 from vnutri.estimation.itemised.roles import is_seasoning
 from vnutri.estimation.itemised.rows import Row
 from vnutri.estimation.itemised.settings import SETTINGS
-from vnutri.foods.nutrients import NUTRIENTS
 from vnutri.foods.table import Food
 from vnutri.foods.typical import Floats, families, typical
 
@@ -17,7 +16,7 @@ _MADE_FROM = {
     **dict.fromkeys(("batter", "pizza dough", "pastry"), ("flour",)),
     **dict.fromkeys(("sponge cake", "cookie"), ("flour", "egg")),
 }
-ANY_FOOD = Food("", "other", "", "", "", (150, 5.6, 5.8, 18.8, *[None] * (len(NUTRIENTS) - 4)))
+ANY_FOOD = Food("", "other", "", "", "", (150, 5.6, 5.8, 18.8))
 """A mixed dish, with 15% of its energy from protein, 35% from fat and 50% from carbohydrate."""
 _MOST_DOUBTS = 5
 _HIDDEN_KINDS = ("oil", "spice", "powder", "liquid", "herb")
