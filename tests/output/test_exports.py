@@ -12,7 +12,7 @@ LINES = ["1 kg flour", "500 g butter", "4 eggs"]
 
 
 def rows(text):
-    return list(csv.DictReader(io.StringIO(text)))
+    return list(csv.DictReader(io.StringIO(text.removeprefix("\ufeff"))))
 
 
 def test_recipe_managers_read_back_values_per_serving():
