@@ -7,6 +7,7 @@ from typing import Annotated
 from typer import Argument, Option, Typer
 
 from vnutri.cli import options
+from vnutri.cli.console import tell
 from vnutri.common.errors import InputError, printable
 from vnutri.common.files import as_bytes
 
@@ -18,7 +19,9 @@ def export(
     format_name: Annotated[
         str,
         Option(
-            "--format", help="schema-org, csv, csv-ingredients, dictionary or opennutritracker."
+            "--format",
+            help="schema-org, opennutritracker, csv, csv-ingredients, dictionary, "
+            "label-us or label-uk.",
         ),
     ],
     files: Annotated[
@@ -45,3 +48,6 @@ def export(
             raise InputError(f"{file}: {error}") from error
         results[printable(str(file) if file.stem in results else file.stem)] = result
     sys.stdout.buffer.write(as_bytes(export(results, format_name)))
+    for name, result in results.items():
+        for warning in result.warnings:
+            tell(f"Warning: {name}: {warning}")

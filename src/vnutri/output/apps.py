@@ -37,7 +37,9 @@ def schema_org(results: Results) -> str:
         "@context": "https://schema.org",
         "@type": "Recipe",
         "name": estimate.title,
-        "description": " ".join(("Nutrition estimated by vnutri.", wording.CAUTION, *estimate.warnings)),
+        "description": " ".join(
+            ("Nutrition estimated by vnutri.", wording.CAUTION, *estimate.warnings)
+        ),
         "recipeYield": f"{servings:.0f} serving" + "s" * (servings != 1),
         "recipeIngredient": [
             f"{wording.number(row.grams.value).replace(',', '')} g {row.name}"
@@ -71,7 +73,9 @@ def opennutritracker(results: Results) -> str:
                 ("1 serving", 1 / estimate.servings) if estimate.servings else (estimate.scope, 1)
             )
         weight, said = weight_of(estimate), [label]
-        said += ["weight estimated" if weight else "weight not known"] * (not (weight and weight.is_weighed))
+        said += ["weight estimated" if weight else "weight not known"] * (
+            not (weight and weight.is_weighed)
+        )
         # The name is all the text that an entry has.
         said += [f"warning: {shorten(text, _WARNING_CHARS)}" for text in _about_input(estimate)[:1]]
         entry: dict[str, Any] = {"name": f"{estimate.title} ({'; '.join(said)})"}
@@ -79,7 +83,9 @@ def opennutritracker(results: Results) -> str:
             amount = total[nutrient]
             entry[nutrient.removesuffix("_g")] = amount and round(amount.value * share, 1)
         # Without an amount it would be stored as 100 g.
-        entry |= {"amount": max(1, round(weight.grams * share)), "unit": "g"} if weight else _A_PORTION
+        entry |= (
+            {"amount": max(1, round(weight.grams * share)), "unit": "g"} if weight else _A_PORTION
+        )
         entries.append(entry)
     return json.dumps(entries, indent=2) + "\n"
 

@@ -2,13 +2,12 @@
 
 import csv
 import io
-import json
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any
 
 from vnutri.common.errors import InputError
-from vnutri.estimation.result import Estimate, Nutrition, kilojoules
-from vnutri.foods.nutrients import LABELS, MAIN_NUTRIENTS, NUTRIENTS, SHORT_NUTRIENTS, unit_of
+from vnutri.estimation.result import Estimate, Ingredient, Nutrition, kilojoules
+from vnutri.foods.nutrients import LABELS, NUTRIENTS, SHORT_NUTRIENTS, key_unit
 from vnutri.output import apps, labels
 from vnutri.output.exportable import Results, known_servings
 from vnutri.sources import SOURCES, USER
@@ -21,7 +20,8 @@ _BASES = {
     "per_100g": "100 g cooked",
     "eaten": "the portion eaten",
 }
-_NUTRIENT_TEXTS = {name: f"{LABELS[name]} in {unit_of(name)}" for name in NUTRIENTS}
+_NUTRIENT_TEXTS = {name: f"{LABELS[name]} in {key_unit(name)}" for name in NUTRIENTS}
+_FURTHER = NUTRIENTS[len(SHORT_NUTRIENTS) :]
 DISH_COLUMNS = {
     "dish": "The name of the result's file",
     "title": "What the dish is called",
@@ -41,12 +41,23 @@ DISH_COLUMNS = {
             ("kcal_low", "Lower end of the 80% range of the energy"),
             ("kcal_high", "Upper end of the 80% range of the energy"),
             ("kj", "Energy in kJ"),
-            *((name, _NUTRIENT_TEXTS[name]) for name in NUTRIENTS[1:]),
+            *((name, _NUTRIENT_TEXTS[name]) for name in SHORT_NUTRIENTS[1:]),
         )
     },
     "incomplete": "Nutrients that some ingredient has no value for, so that the sum is too low",
     "corrected_rows": "How many ingredients the user changed",
     "warnings": "What to know before using the numbers",
+    "table": "The table of food composition: usda, cofid, ciqual, or the name of the user's own",
+    "carbohydrate": "What carbs_g is: total (with fibre), available (without), or monosaccharide "
+    "(available, as monosaccharide equivalents)",
+    "cooking": "The way of cooking that losses of vitamins and minerals are counted for",
+    "reviewed_by": "Who marked it as reviewed",
+    "reviewed_at": "When. Empty if it is not reviewed",
+    **{
+        f"{basis}_{name}": f"{_NUTRIENT_TEXTS[name]}, of {of}"
+        for basis, of in _BASES.items()
+        for name in _FURTHER
+    },
 }
 INGREDIENT_COLUMNS = {
     "dish": DISH_COLUMNS["dish"],
@@ -59,9 +70,20 @@ INGREDIENT_COLUMNS = {
     "evidence": "The sources that observed it, separated by semicolons. Empty if inferred",
     "time_s": "When it shows, in seconds",
     "confidence": "How sure its presence is, from 0 to 1",
-    **{name: f"{text}, in the whole dish" for name, text in _NUTRIENT_TEXTS.items()},
+    **{name: f"{_NUTRIENT_TEXTS[name]}, in the whole dish" for name in SHORT_NUTRIENTS},
     "food_source": "The row of the food table",
     "changes": "What the user changed",
+    "scope": "What grams and the nutrients are of: whole dish, or one plate. Never one serving",
+    "servings": DISH_COLUMNS["servings"],
+    "grams_per_serving": "Mass in one serving, as it went in",
+    "kcal_per_serving": "Energy in kcal, in one serving",
+    "grams_eaten": "Mass in the portion eaten, as it went in",
+    "kcal_eaten": "Energy in kcal, in the portion eaten",
+    "borrowed": "Nutrients that the table lacks for this food and that are USDA's, or all",
+    "retention": "USDA's retention factors that were applied",
+    "notes": "Doubts about this row",
+    "warnings": "What to know before using the numbers of this dish",
+    **{name: f"{_NUTRIENT_TEXTS[name]}, in the whole dish" for name in _FURTHER},
 }
 
 
@@ -104,12 +126,20 @@ def dish_row(name: str, estimate: Estimate) -> dict[str, Any]:
         "incomplete": "; ".join(n for n, v in (estimate.total or {}).items() if v and v.at_least),
         "corrected_rows": len(estimate.corrections.rows),
         "warnings": " ".join(estimate.warnings),
+        "table": estimate.table,
+        "carbohydrate": estimate.carbohydrate,
+        "cooking": estimate.cooking and estimate.cooking.method,
+        "reviewed_by": estimate.corrections.reviewed_by,
+        "reviewed_at": estimate.corrections.reviewed_at,
     }
     for basis in _BASES:
         nutrition: Nutrition | None = getattr(estimate, basis)
         if nutrition and (kcal := nutrition["kcal"]):
             values = nutrition | {"kj": kilojoules(nutrition)}
-            row |= {f"{basis}_{n}": v and round(v.value, 1) for n, v in values.items()}
+            row |= {
+                f"{basis}_{n}": v and round(v.value, 3 if n in _FURTHER else 1)
+                for n, v in values.items()
+            }
             row |= {
                 f"{basis}_kcal_low": round(kcal.low, 1),
                 f"{basis}_kcal_high": round(kcal.high, 1),
@@ -137,11 +167,25 @@ def _ingredients(results: Results) -> str:
             **row.nutrients,
             "food_source": row.food_source,
             "changes": "; ".join(row.changes),
+            "scope": estimate.scope,
+            "servings": estimate.servings,
+            **_part_of(row, "per_serving", (servings := known_servings(estimate)) and 1 / servings),
+            **_part_of(row, "eaten", estimate.eaten_share),
+            "borrowed": "; ".join(row.borrowed),
+            "retention": row.retention,
+            "notes": "; ".join(row.notes),
+            "warnings": " ".join(estimate.warnings),
         }
         for name, estimate in results.items()
         for row in (*estimate.ingredients, *estimate.left_out)
     )
     return csv_text(INGREDIENT_COLUMNS, rows)
+
+
+def _part_of(row: Ingredient, basis: str, share: float | None) -> dict[str, float]:
+    if not share:
+        return {}
+    return {f"grams_{basis}": row.grams.value * share, f"kcal_{basis}": row.kcal * share}
 
 
 def _dictionary(_: Results) -> str:

@@ -1,43 +1,31 @@
 """One self-contained HTML page to hand over."""
 
 import base64
-from functools import cache
+from datetime import date
 from pathlib import Path
 
-import jinja2
-
 from vnutri.estimation.result import Estimate
-from vnutri.foods.nutrients import MAIN_NUTRIENTS
+from vnutri.foods.nutrients import MAIN_NUTRIENTS, SHORT_NUTRIENTS
 from vnutri.output import wording
-
-TEMPLATES_DIR = Path(__file__).parent / "templates"
-
-
-@cache
-def _templates() -> jinja2.Environment:
-    return jinja2.Environment(
-        loader=jinja2.FileSystemLoader(TEMPLATES_DIR),
-        autoescape=True,
-        undefined=jinja2.StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
+from vnutri.output.pages import TEMPLATES_DIR as TEMPLATES_DIR
+from vnutri.output.pages import render
 
 
-def render_report(estimate: Estimate, stills: dict[float, bytes]) -> str:
-    """`stills` are JPEG files by time. A moment without one is shown without a picture."""
-    return (
-        _templates()
-        .get_template("report.html")
-        .render(
-            estimate=estimate,
-            wording=wording,
-            main_nutrients=MAIN_NUTRIENTS,
-            pictures={
-                time_s: "data:image/jpeg;base64," + base64.b64encode(jpeg).decode()
-                for time_s, jpeg in stills.items()
-            },
-        )
+def render_report(estimate: Estimate, stills: dict[float, bytes], about: str = "") -> str:
+    """`stills` are JPEG files by time. A moment without one is shown without a picture. `about`
+    says whose dish it is, and of which day."""
+    return render(
+        "report.html",
+        estimate=estimate,
+        about=about,
+        today=date.today().isoformat(),
+        wording=wording,
+        main_nutrients=MAIN_NUTRIENTS,
+        short_nutrients=("kj", *SHORT_NUTRIENTS),
+        pictures={
+            time_s: "data:image/jpeg;base64," + base64.b64encode(jpeg).decode()
+            for time_s, jpeg in stills.items()
+        },
     )
 
 

@@ -8,6 +8,8 @@ from vnutri.estimation.result import TYPICAL, Estimate, Range
 
 Rule = Callable[[float], str]
 """From an amount to what is printed for it, with its unit."""
+Layout = tuple[tuple[str, str, Rule, float | None, int], ...]
+"""For each line: the nutrient, its name, its rounding, its daily value and its indent."""
 UNKNOWN, AT_LEAST = "not known", "†"
 
 

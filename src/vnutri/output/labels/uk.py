@@ -7,7 +7,7 @@ from vnutri.estimation.result import Estimate, Nutrition, Range
 from vnutri.output import wording
 from vnutri.output.exportable import known_servings, total_of
 from vnutri.output.labels.carbohydrate import by_weight
-from vnutri.output.labels.panel import Line, Panel, Rule, declared, nearest, notes_on
+from vnutri.output.labels.panel import Layout, Line, Panel, declared, nearest, notes_on
 
 # Annex XIV: the energy must be worked out with these, and not taken from a table.
 _KJ_AND_KCAL_PER_G = {
@@ -17,6 +17,7 @@ _KJ_AND_KCAL_PER_G = {
     "fibre_g": (8, 2),
     "alcohol_g": (29, 7),
 }
+_UNEXPLAINED = 1.1
 _SALT_G_PER_SODIUM_MG = 2.5 / 1000
 
 
@@ -38,8 +39,7 @@ def salt(value: float) -> str:
     return f"{hundredths if hundredths < 1 else nearest(value, '0.1')} g"
 
 
-# The nutrient, its name, how it is rounded, its reference intake and its indent.
-_LINES: tuple[tuple[str, str, Rule, float | None, int], ...] = (
+_LINES: Layout = (
     ("kj", "Energy", lambda kj: f"{nearest(kj, '1')} kJ", 8400, 0),
     ("kcal", "", lambda kcal: f"{nearest(kcal, '1')} kcal", 2000, 0),
     ("fat_g", "Fat", grams, 70, 0),
@@ -68,8 +68,8 @@ def uk_panel(name: str, estimate: Estimate) -> Panel:
         amount = total[key]
         cells = [declared(amount, rule, share) for share in shares]
         if servings:
-            of_reference = amount and reference and 100 * amount.value / servings / reference
-            cells += ["" if of_reference is None else f"{nearest(of_reference, '1')}%"]
+            share = amount.value / servings / reference if amount and reference else None
+            cells += ["" if share is None else f"{nearest(100 * share, '1')}%"]
         lines.append(Line(label, tuple(cells), indent))
 
     notes = [f"The dish makes {servings:g} serving{'s' * (servings != 1)}."] if servings else []
@@ -90,4 +90,8 @@ def _energy(total: Nutrition) -> Nutrition:
     if not amounts.keys() >= {"fat_g", "carbs_g", "protein_g"}:
         return {"kj": None, "kcal": None}
     kj, kcal = (sum(_KJ_AND_KCAL_PER_G[key][i] * g for key, g in amounts.items()) for i in (0, 1))
-    return {"kj": Range(kj, kj, kj), "kcal": Range(kcal, kcal, kcal)}
+    listed = total["kcal"]
+    lacks_alcohol = "alcohol_g" not in amounts and bool(
+        listed and listed.value > _UNEXPLAINED * kcal
+    )
+    return {"kj": Range(kj, kj, kj, lacks_alcohol), "kcal": Range(kcal, kcal, kcal, lacks_alcohol)}

@@ -1,7 +1,5 @@
 """The Nutrition Facts panel of 21 CFR 101.9, per serving, with carbohydrate that includes fibre."""
 
-from collections.abc import Callable
-
 from vnutri.estimation.cooked_weight import weight_of
 from vnutri.estimation.itemised.revise import food_of
 from vnutri.estimation.result import Estimate, Range
@@ -9,7 +7,7 @@ from vnutri.foods.table import Food
 from vnutri.output import wording
 from vnutri.output.exportable import servings_of, total_of
 from vnutri.output.labels.carbohydrate import by_weight, with_fibre
-from vnutri.output.labels.panel import Line, Panel, Rule, declared, nearest, notes_on
+from vnutri.output.labels.panel import Layout, Line, Panel, Rule, declared, nearest, notes_on
 
 _SWEETENERS = ("sugar", "honey", "maple syrup", "golden syrup", "simple syrup", "molasses", "agave")
 _UNSWEETENED_KINDS = ("vegetable", "fruit", "herb", "spice", "meat", "fish", "oil")
@@ -51,8 +49,7 @@ def _to(step: str, unit: str) -> Rule:
     return lambda value: f"{float(nearest(value, step)):g}{unit}"
 
 
-# The nutrient, its name, how it is rounded, its daily value and its indent.
-_LINES: tuple[tuple[str, str, Rule, float | None, int], ...] = (
+_LINES: Layout = (
     ("fat_g", "Total Fat", fat, 78, 0),
     ("saturated_fat_g", "Saturated Fat", fat, 20, 1),
     ("trans_fat_g", "Trans Fat", fat, None, 1),
@@ -64,7 +61,7 @@ _LINES: tuple[tuple[str, str, Rule, float | None, int], ...] = (
     ("added_sugar_g", "Added Sugars", whole_grams, 50, 2),
     ("protein_g", "Protein", whole_grams, None, 0),
 )
-_VITAMINS: tuple[tuple[str, str, Rule, float | None, int], ...] = (
+_VITAMINS: Layout = (
     ("vitamin_d_ug", "Vitamin D", _to("0.1", "mcg"), 20, 0),
     ("calcium_mg", "Calcium", _to("10", "mg"), 1300, 0),
     ("iron_mg", "Iron", _to("0.1", "mg"), 18, 0),
@@ -73,12 +70,13 @@ _VITAMINS: tuple[tuple[str, str, Rule, float | None, int], ...] = (
 
 
 def us_panel(name: str, estimate: Estimate) -> Panel:
-    total, servings = by_weight(estimate, total_of(name, estimate)), servings_of(name, estimate, "label-us")
+    total, servings = (
+        by_weight(estimate, total_of(name, estimate)),
+        servings_of(name, estimate, "label-us"),
+    )
     total |= {"carbs_g": with_fibre(total), "added_sugar_g": _added_sugar(estimate, servings)}
     lines = [Line("Calories", (declared(total["kcal"], calories, 1 / servings),))]
-    tables: tuple[tuple[tuple[tuple[str, str, Rule, float | None, int], ...], Callable[[float], str]], ...]
-    tables = ((_LINES, percent), (_VITAMINS, vitamin_percent))
-    for table, as_percent in tables:
+    for table, as_percent in ((_LINES, percent), (_VITAMINS, vitamin_percent)):
         for key, label, rule, daily, indent in table:
             amount = total.get(key)
             share = as_percent(amount.value / servings / daily) if amount and daily else ""
@@ -86,9 +84,13 @@ def us_panel(name: str, estimate: Estimate) -> Panel:
 
     weight, size = weight_of(estimate), "1 serving"
     if weight:
-        size += f" ({'' if weight.is_weighed else 'about '}{nearest(weight.grams / servings, '1')}g)"
+        size += (
+            f" ({'' if weight.is_weighed else 'about '}{nearest(weight.grams / servings, '1')}g)"
+        )
     count = nearest(servings, "0.5" if 2 <= servings <= 5 else "1") or 1
-    per_recipe = f"{'' if count == servings else 'About '}{float(count):g} serving{'s' * (count != 1)}"
+    per_recipe = (
+        f"{'' if count == servings else 'About '}{float(count):g} serving{'s' * (count != 1)}"
+    )
     kcal = total["kcal"]
     notes = [f"The 80% range is {wording.span(kcal.times(1 / servings))} calories."] if kcal else []
     notes += ["Added sugars are those of sugar, honey and syrups in the recipe."]
