@@ -23,6 +23,7 @@ def weights(recipe):
     "text",
     [
         f"Garlic butter prawns\n{LIST}",
+        "Shortbread: 200 g flour, 100 g butter, 50 g sugar",
         f"{LIST}\n\nEquipment\n1 egg slice\n2 cake tins",
         f"{LIST}\n\nSubstitutions\n90 g lard instead of the butter\n40 g honey for the sugar",
         f"3 Ingredient Honey Biscuits\n{LIST}\nRub it all together\nBake until golden\nEnjoy!",
@@ -44,7 +45,7 @@ def weights(recipe):
         f"{US}\n{LIST}",
         f"{LIST}\nMethod\nRub them together.\n200 g flour\n100 g butter\nStir in the rest.",
     ],
-    ids=range(21),
+    ids=range(22),
 )
 def test_only_the_list_is_counted(lexicon, text):
     recipe = read_recipe(text, lexicon)

@@ -98,6 +98,8 @@ def _imply_states(form: Form, item: Item) -> None:
     is_by_cup = "cup" in item.units and not any(s.measure.is_mass for s in item.stated)
     if food.kind not in ("meat", "fish"):
         states.discard("minced")
+    if "drained" in states and food.family == "minced meat":
+        states.add("defatted")
     if "swollen" in states:
         states.discard("soaked")
     if "bone-in" in states and "skinless" not in states and food.family == "chicken":

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from vnutri.common.errors import InputError
+from vnutri.language.dishes import dish_in_title
 from vnutri.language.lexicon import Lexicon
 from vnutri.language.measures import units
 from vnutri.language.recipes.facts import is_fact, is_label, nutrients_in
@@ -140,6 +141,7 @@ def _heading_and_rest(line: Line) -> tuple[Line | None, Line]:
     first = rest.saying(re.split(r",|\bor\b", rest.text)[0])
     is_named = name.is_a("for_the") or name.is_part or not (name.foods or name.is_section)
     is_named = is_named or set(name.said) <= set(first.said)  # "Rice: 2 cups of rice".
+    is_named = is_named or bool(rest.amount and dish_in_title(name.core))
     is_short = len(name.said) <= _MOST_HEADING_WORDS and not name.measures
     # Without an amount, "To serve: rice" says how much there is, so it stays whole.
     is_listed = rest.amount or (name.is_a("for_the") and not line.has("use"))
