@@ -87,7 +87,7 @@ def main(annotations: Path) -> None:
             2 * FOOTAGE_S * 16 / 1e6,
         ),
     ]
-    cells = ([step, f"{seconds / 3600:,.0f}", f"{mb / 1000:.2f}"] for step, seconds, mb in rows)
+    cells = ([step, f"{seconds / 3600:,.1f}", f"{mb / 1000:.2f}"] for step, seconds, mb in rows)
     print(markdown_table(["Step", "Hours", "Disk, GB"], cells))
 
 
