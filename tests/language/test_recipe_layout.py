@@ -106,6 +106,12 @@ def test_ingredients_that_look_like_other_parts(lexicon, line):
     assert (len(recipe.phrases), recipe.passed_over, recipe.servings) == (5, [], None)
 
 
+@pytest.mark.parametrize("line", ["Pesto - 50 g", "Hummus 50g", "Pesto: 50 g, made with basil"])
+def test_a_weighed_dish_in_the_first_line_is_no_title(lexicon, line):
+    recipe = read_recipe(f"{line}\n2 eggs", lexicon)
+    assert recipe.title is None and sorted(weights(recipe).values()) == [50, 100]
+
+
 def test_two_layers_that_are_alike_both_count(lexicon):
     recipe = read_recipe(f"Cake\n\nTop layer\n{LIST}\n\nBottom layer\n{LIST}", lexicon)
     assert weights(recipe) == {name: 2 * grams for name, grams in WEIGHTS.items()}

@@ -18,7 +18,10 @@ def read_items(tokens: Sequence[Token]) -> list[Item]:
     label = next(
         (i for i, clause in enumerate(clauses) if (clause.joint, clause.depth) == (":", 0)), 0
     )
-    if any(c.has_amount for c in clauses[:label]) or not any(c.has_food for c in clauses[label:]):
+    # "Pesto: 2 tbsp, made with basil" has its amount after the colon, and no label.
+    is_named_first = any(c.has_food for c in clauses[:label]) and not clauses[label].has_food
+    is_name = is_named_first or not any(c.has_food for c in clauses[label:])
+    if is_name or any(c.has_amount for c in clauses[:label]):
         label = 0
     # Of "For the dough: 500 g flour" and "To serve: rice" only a use is kept.
     uses = [token for clause in clauses[:label] for token in clause.tokens if token.part == "use"]

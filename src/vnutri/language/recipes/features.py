@@ -86,12 +86,15 @@ def features_of(lines: Sequence[Line]) -> list[set[str]]:
         foods = {span.value.family for span in line.foods}
         echoes = {s.value.family for other in below if other.amount for s in other.foods}
         is_in_title = i > 0 and f" {line.core} " in f" {lines[0].core} " and not lines[0].amount
-        is_like_a_title = i == 0 and _is_like_a_title(line, own, habits)
+        # "Pesto, 50 g" is no title, though it names a dish and stands first.
+        is_weighed = {"late_amount", "food"} <= own and line.measures[-1].is_standard
+        is_like_a_title = i == 0 and not is_weighed and _is_like_a_title(line, own, habits)
+        own -= {"dish"} if is_weighed else set()
         if is_like_a_title and not line.text[0].isnumeric():
             own -= _AMOUNTS
         around = {
             "first_like_a_title": is_like_a_title,
-            "first": i == 0 and "measure" not in own and "for_the" not in own,
+            "first": i == 0 and not is_weighed and own.isdisjoint(("measure", "for_the")),
             "above_the_list": i < opener and not is_list_above,
             "among_names": not habits.has_amounts,
             "begins_group": is_name and i > 0 and gap_above and not gap_below,

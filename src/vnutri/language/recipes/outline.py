@@ -148,7 +148,7 @@ def _may_be_an_ingredient(each: _Labelled) -> bool:
     name, own = each.label.name, each.features
     if name == "panel" or own & {"equipment", "utensil"}:
         return False
-    if {"measure", "food"} <= own or ({"count", "food"} <= own and name != "front"):
+    if "food" in own and (own & {"measure", "late_amount"} or ("count" in own and name != "front")):
         return True
     if {"measure", "value"} <= own and name == "remark":
         return True
