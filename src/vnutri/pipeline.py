@@ -12,11 +12,13 @@ from vnutri.common.progress import Progress, Quiet
 from vnutri.common.provenance import FileId, made_now
 from vnutri.estimation import learned, plate
 from vnutri.estimation.contract import Estimator, Request
-from vnutri.estimation.findings import MAX_GRAMS, MAX_SERVINGS, require_positive
+from vnutri.estimation.findings import MAX_GRAMS, MAX_SERVINGS, Findings, require_positive
 from vnutri.estimation.itemised import finding
 from vnutri.estimation.itemised.itemise import itemise
 from vnutri.estimation.portions import with_portions
 from vnutri.estimation.result import Estimate
+from vnutri.foods.cooking import Cooking, method_named
+from vnutri.foods.national.table import keep_at_hand
 from vnutri.language.lexicon import Lexicon, load_lexicon
 from vnutri.language.recipes import read_recipe, read_recipe_file, read_recipe_stream
 from vnutri.media.paths import subtitle_files
@@ -31,8 +33,12 @@ _LONGEST_NAME = 200
 
 
 def run(
-    request: Request, servings: float | None = None, cooked_weight_g: float | None = None
+    request: Request,
+    servings: float | None = None,
+    cooked_weight_g: float | None = None,
+    cooking: str | None = None,
 ) -> Estimate:
+    stated = Cooking(method_named(cooking), "user") if cooking else None
     require_positive("servings", servings, MAX_SERVINGS)
     require_positive("the cooked weight", cooked_weight_g, MAX_GRAMS)
     footage, others = request.case.footage, other_files(request)
@@ -45,13 +51,26 @@ def run(
         servings=servings or findings.servings,
         files=tuple(file.name for file in files),
         warnings=(footage.warnings if footage else ()) + findings.warnings,
+        cooking=stated or findings.cooking,
     )
+    findings = _in_table(findings, request)
     sources = sorted(request.sources) if footage else ()
     interval_s = footage.interval_s if footage else None
     made = made_now(estimator.models(request), sources, files, others, dish, interval_s)
     return with_portions(
         replace(itemise(findings), provenance=made), cooked_weight_g=cooked_weight_g
     )
+
+
+def _in_table(findings: Findings, request: Request) -> Findings:
+    table, footage = request.case.lexicon.table.national, request.case.footage
+    if table is None:
+        return findings
+    if request.model:
+        warning = f"A trained model names no food, so the table {table.edition.name} is not used."
+        return replace(findings, warnings=(*findings.warnings, warning))
+    keep_at_hand(table, in_cache=footage is None or footage.use_cache)
+    return replace(findings, table=table.edition)
 
 
 def other_files(request: Request) -> list[FileId]:
@@ -75,6 +94,8 @@ def estimate(
     interval_s: float | None = None,
     recipe: StrPath | None = None,
     foods: StrPath | None = None,
+    table: StrPath | None = None,
+    cooking: str | None = None,
     model: StrPath | None = None,
     sources: Collection[str] = OPTIONAL,
     vlm: str | None = None,
@@ -90,6 +111,8 @@ def estimate(
     `recipe` is a file with the ingredient list; without one, a list in the video's description
     is used. `foods` is a CSV file of the user's own foods, and `model` a folder written by
     `vnutri train model`. `sources` are those used besides sight.
+    `table` is usda, cofid, ciqual, or the file of a national table. `cooking` is how the dish was
+    cooked, such as "baked", where that should not be worked out.
     `vlm` is a vision-language model to ask: a Hugging Face name, a folder, or the address of a
     server that has `vlm_model`.
     """
@@ -97,8 +120,9 @@ def estimate(
     footage = Footage.open(
         path_or_paths, progress or Quiet(), start_s, end_s, use_cache=cache, interval_s=interval_s
     )
-    case = case_of(footage, foods, recipe, dish=dish, vlm=choice)
-    return run(Request(case, sources, Path(model) if model else None), servings, cooked_weight_g)
+    case = case_of(footage, foods, recipe, dish=dish, vlm=choice, table=table)
+    request = Request(case, sources, Path(model) if model else None)
+    return run(request, servings, cooked_weight_g, cooking)
 
 
 def estimate_recipe(
@@ -108,11 +132,13 @@ def estimate_recipe(
     cooked_weight_g: float | None = None,
     title: str | None = None,
     foods: StrPath | None = None,
+    table: StrPath | None = None,
+    cooking: str | None = None,
 ) -> Estimate:
     """Estimate a dish from a recipe's text or lines, which are read as a file's would be."""
-    lexicon = load_lexicon(foods)
+    lexicon = load_lexicon(foods, table)
     recipe = read_recipe(lines, lexicon, title)
-    return run(Request(Case(lexicon, recipe=recipe)), servings, cooked_weight_g)
+    return run(Request(Case(lexicon, recipe=recipe)), servings, cooked_weight_g, cooking)
 
 
 def case_of(
@@ -122,8 +148,9 @@ def case_of(
     title: str | None = None,
     dish: str | None = None,
     vlm: VlmChoice | None = None,
+    table: StrPath | None = None,
 ) -> Case:
-    lexicon = load_lexicon(foods)
+    lexicon = load_lexicon(foods, table)
     if not recipe:
         return case_of_footage(footage, lexicon, dish_name(dish), vlm)
     if isinstance(recipe, str | os.PathLike):

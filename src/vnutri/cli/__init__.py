@@ -9,7 +9,7 @@ from typing import Annotated
 
 import typer
 
-from vnutri.cli import batch, benchmark, cache, estimate, example, export, review, train
+from vnutri.cli import batch, benchmark, cache, estimate, example, export, review, tables, train
 from vnutri.cli.console import complain
 from vnutri.common.errors import VNutriError
 
@@ -22,7 +22,7 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for _commands in (estimate, example, review, export, batch, cache):
+for _commands in (estimate, example, review, export, batch, tables, cache):
     app.add_typer(_commands.app)
 app.add_typer(benchmark.app, name="benchmark")
 app.add_typer(train.app, name="train")

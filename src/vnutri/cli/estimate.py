@@ -46,6 +46,8 @@ def estimate(
     vlm_model: options.VlmModel = None,
     vlm_timeout: options.VlmTimeout = USUAL_TIMEOUT_S,
     foods: options.Foods = None,
+    table: options.Table = None,
+    cooking: options.Cooking = None,
     no_cache: options.NoCache = False,
 ) -> None:
     """Estimate a dish from video or stills of it being cooked."""
@@ -60,8 +62,8 @@ def estimate(
         footage = Footage.open(
             files, progress, start_s, end_s, use_cache=not no_cache, interval_s=interval
         )
-        case = case_of(footage, foods, recipe and _file_or_input(recipe), dish=dish, vlm=choice)
-        result = run(Request(case, sources, model), servings, options.grams(cooked_weight))
+        case = case_of(footage, foods, recipe and _file_or_input(recipe), dish=dish, vlm=choice, table=table)
+        result = run(Request(case, sources, model), servings, options.grams(cooked_weight), cooking)
     _print(result, json, nutrients)
     if report:
         from vnutri.records.stills import take_stills
@@ -86,14 +88,16 @@ def recipe(
     cooked_weight: options.CookedWeight = None,
     title: Annotated[str | None, Option(help="The dish, which sets typical amounts.")] = None,
     foods: options.Foods = None,
+    table: options.Table = None,
+    cooking: options.Cooking = None,
 ) -> None:
     """Estimate a dish from a written recipe, with or without amounts."""
     from vnutri.estimation.contract import Request
     from vnutri.pipeline import case_of, run
 
     _check_report_path(report)
-    case = case_of(None, foods, _file_or_input(file), title)
-    result = run(Request(case), servings, options.grams(cooked_weight))
+    case = case_of(None, foods, _file_or_input(file), title, table=table)
+    result = run(Request(case), servings, options.grams(cooked_weight), cooking)
     _print(result, json, nutrients)
     if report:
         _write_report(report, result, {})

@@ -9,6 +9,7 @@ from typer import Option
 from vnutri.cli.console import tell
 from vnutri.common.errors import InputError
 from vnutri.common.numerals import parse_grams
+from vnutri.foods.cooking import METHODS
 from vnutri.networks.vlm import VlmChoice
 from vnutri.sources import OPTIONAL
 
@@ -32,7 +33,12 @@ CookedWeight = Annotated[
 ]
 Foods = Annotated[Path | None, Option(metavar="CSV", help="Your own foods, per 100 g.")]
 Table = Annotated[
-    str | None, Option(metavar="NAME", help="The table of food composition. Default: usda.")
+    str | None,
+    Option(metavar="NAME|FILE", help="The food table: usda (default), cofid, ciqual, or your own."),
+]
+Cooking = Annotated[
+    str | None,
+    Option(metavar="METHOD", help=f"How it was cooked, for vitamin losses: {', '.join(METHODS)}."),
 ]
 Report = Annotated[Path | None, Option(metavar="OUT.html", help="Also write an HTML report.")]
 NoCache = Annotated[bool, Option("--no-cache", help="Neither read nor write the cache.")]

@@ -7,7 +7,7 @@ from typing import Literal
 
 from vnutri.common.errors import InputError
 from vnutri.foods.amount import Amount
-from vnutri.foods.cooking import Cooking
+from vnutri.foods.cooking import Cooking, Method
 from vnutri.foods.editions import Edition
 from vnutri.foods.table import Food
 from vnutri.language.phrases import Cue
@@ -91,6 +91,8 @@ class Corrections:
     cooked_weight_g: float | None = None
     eaten: float | None = None
     eaten_unit: Literal["percent", "servings", "g"] = "percent"
+    cooking: Method | None = None
+    """How the dish was cooked, where what was found is wrong."""
     reviewed_by: str | None = None
     reviewed_at: str | None = None
     """When the result was marked as reviewed, in ISO 8601."""

@@ -19,7 +19,6 @@ Only `counted` rows are added up."""
 COOKED_WEIGHT = "cooked_weight_g"
 TYPICAL = "typical"
 UNIDENTIFIED = "unidentified"
-ALL_BORROWED = ("all",)
 _NEWER_KEYS = (
     "id",
     "cue",
@@ -86,7 +85,7 @@ class Ingredient:
     notes: tuple[str, ...]
     changes: tuple[str, ...]
     borrowed: tuple[str, ...] = ()
-    """The nutrients that the result's table lacks for this food, and that are USDA's. ALL_BORROWED
+    """The nutrients that the result's table lacks for this food, and that are USDA's. Just "all"
     if it lacks the food."""
     retention: str | None = None
     """The code and name of the USDA retention factors that were applied."""
@@ -169,7 +168,8 @@ class Estimate:
     @property
     def cooking(self) -> Cooking | None:
         """What the retention factors were chosen for."""
-        return self.findings.cooking
+        stated = self.corrections.cooking
+        return Cooking(stated, "user") if stated else self.findings.cooking
 
     @property
     def duration_s(self) -> float | None:

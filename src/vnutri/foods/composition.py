@@ -36,6 +36,8 @@ class Composition:
 
     entries: Mapping[str, Entry]
     """By the tables' own codes: five digits in SR28, and eight in FNDDS."""
+    first: "Composition | None" = None
+    """A user's own table, which is searched before these."""
 
 
 class _Entries(Mapping[str, Entry]):

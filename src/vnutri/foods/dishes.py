@@ -40,12 +40,14 @@ class Dish:
     name: str
     course: str
     aliases: tuple[str, ...]
+    method: str
+    """How it is usually cooked: one of `cooking.METHODS`."""
 
 
 @cache
 def dishes() -> tuple[Dish, ...]:
     with (DATA_DIR / "dishes.csv").open(encoding="utf-8", newline="") as lines:
         return tuple(
-            Dish(row["name"], row["course"], tuple(filter(None, row["aliases"].split(";"))))
+            Dish(row["name"], row["course"], tuple(filter(None, row["aliases"].split(";"))), row["method"])
             for row in csv.DictReader(lines)
         )

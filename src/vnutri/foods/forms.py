@@ -1,11 +1,11 @@
 """Forms of a food that no table has a row for, worked out from the row that it has."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 
-from vnutri.foods.nutrients import FAT_CLASSES, MAIN_NUTRIENTS, PLACE
+from vnutri.foods.nutrients import FAT_CLASSES, MAIN_NUTRIENTS, PLACE, Values
 from vnutri.foods.portions import CONTAINERS, SHARES
-from vnutri.foods.table import Food
+from vnutri.foods.table import WORKED_OUT, Food
 from vnutri.foods.yields import FLESH_KEPT, is_dry_grain
 
 _KCAL_PER_G_OF_FAT, _KCAL_PER_G_OF_SUGAR = 8.9, 3.87
@@ -29,14 +29,27 @@ def sugar_g(food: Food) -> float:
     return food.per_100g[_SUGAR] or 0.0
 
 
-def _as(food: Food, name: str, values: list[float | None], portions: Mapping[str, float]) -> Food:
+def _as(
+    food: Food, name: str, portions: Mapping[str, float], *steps: tuple[str, float]
+) -> Food:
     return replace(
         food,
         name=name,
-        description=f"{food.description}; worked out for {name}",
-        per_100g=tuple(value and round(max(value, 0.0), 3) for value in values),
+        description=f"{food.description}{WORKED_OUT}{name}",
+        per_100g=worked_anew(replace(food, working=steps), food.per_100g),
         portions_g=portions,
+        base=food.base or food.name,
+        working=(*food.working, *steps),
     )
+
+
+def worked_anew(food: Food, per_100g: Values) -> Values:
+    """What the food's own working makes of these values."""
+    if not food.working:
+        return per_100g
+    for step, amount in food.working:
+        per_100g = tuple(_STEPS[step](replace(food, per_100g=per_100g), amount))
+    return tuple(value and round(max(value, 0.0), 3) for value in per_100g)
 
 
 def _with_less_fat(food: Food, kept_g: float, rest: float) -> list[float | None]:
@@ -57,35 +70,47 @@ def _with_less_fat(food: Food, kept_g: float, rest: float) -> list[float | None]
     return values
 
 
+def _less_sugar(food: Food, _: float) -> list[float | None]:
+    values, sugar = list(food.per_100g), sugar_g(food)
+    values[_KCAL] = 100 * food.kcal_per_g - _KCAL_PER_G_OF_SUGAR * sugar
+    values[_CARBS], values[_SUGAR] = (values[_CARBS] or 0.0) - sugar, 0.0
+    return values
+
+
+_STEPS: dict[str, Callable[[Food, float], list[float | None]]] = {
+    "times": lambda food, factor: [value and value * factor for value in food.per_100g],
+    "fat_kept": lambda food, share: _with_less_fat(food, fat_g(food) * share, 1.0),
+    "fat_percent": lambda food, percent: _with_less_fat(
+        food, percent, (100 - percent) / max(100 - fat_g(food), 1)
+    ),
+    "no_sugar": _less_sugar,
+}
+
+
 def at_fat_level(food: Food, percent: float, name: str) -> Food:
     """The fat-free part of milk or mince is the same at every level."""
-    rest = (100 - percent) / max(100 - fat_g(food), 1)
-    return _as(food, name, _with_less_fat(food, percent, rest), food.portions_g)
+    return _as(food, name, food.portions_g, ("fat_percent", percent))
 
 
 def with_fat_drained(food: Food) -> Food:
     """Still for each 100 g that went in."""
     share = _DRAINED_SHARES.get(food.family, _DRAINED_SHARES[""])
-    values = _with_less_fat(food, fat_g(food) * (1 - share), 1.0)
-    return _as(food, f"{food.name}, fat drained", values, food.portions_g)
+    return _as(food, f"{food.name}, fat drained", food.portions_g, ("fat_kept", 1 - share))
 
 
 def without_sugar(food: Food) -> Food:
-    values, sugar = list(food.per_100g), sugar_g(food)
-    values[_KCAL] = 100 * food.kcal_per_g - _KCAL_PER_G_OF_SUGAR * sugar
-    values[_CARBS], values[_SUGAR] = (values[_CARBS] or 0.0) - sugar, 0.0
-    return _as(food, f"sugar-free {food.name}", values, food.portions_g)
+    return _as(food, f"sugar-free {food.name}", food.portions_g, ("no_sugar", 0))
 
 
-def _concentrated(food: Food, name: str, factor: float, cup_g: float) -> Food:
+def _concentrated(food: Food, name: str, factor: float, cup_g: float, fat_kept: float = 1.0) -> Food:
     """With water lost or taken up, so that a gram holds `factor` grams of `food`."""
     portions = {
         unit: value if unit in SHARES else value / factor
         for unit, value in food.portions_g.items()
         if unit not in CONTAINERS
     }
-    values = [value and value * factor for value in food.per_100g]
-    return _as(food, name, values, portions | {"cup": cup_g})
+    dripped = [("fat_kept", fat_kept)] * (fat_kept < 1)
+    return _as(food, name, portions | {"cup": cup_g}, *dripped, ("times", factor))
 
 
 def takes_up_water(food: Food) -> bool:
@@ -112,10 +137,8 @@ def cooked(food: Food) -> Food:
     if takes_up_water(food):
         return _concentrated(food, name, *(_PORRIDGE if food.family in _PORRIDGES else _BOILED))
     if is_raw_flesh(food):
-        if is_fatty(food):
-            values = _with_less_fat(food, fat_g(food) * (1 - _DRIPPED_SHARE), 1.0)
-            food = replace(food, per_100g=tuple(values))
-        return _concentrated(food, name, 1 / FLESH_KEPT[food.kind], _COOKED_FLESH_CUP_G)
+        fat_kept = 1 - _DRIPPED_SHARE * is_fatty(food)
+        return _concentrated(food, name, 1 / FLESH_KEPT[food.kind], _COOKED_FLESH_CUP_G, fat_kept)
     if food.kind == "vegetable":  # Leaves collapse, and their energy by weight stays.
         cup_g = max(food.portions_g.get("cup", 0), _COOKED_VEGETABLE_CUP_G)
         return replace(food, portions_g={**food.portions_g, "cup": cup_g})

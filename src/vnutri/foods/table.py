@@ -1,7 +1,7 @@
 """The foods: two lists on top of the composition tables, and the user's own on top of those."""
 
 import csv
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache, cached_property
 from operator import mul
@@ -9,9 +9,11 @@ from operator import mul
 from vnutri.common.provenance import FileId
 from vnutri.foods.composition import DATA_DIR, Composition, Entry, usda
 from vnutri.foods.editions import USDA
+from vnutri.foods.national.table import NationalTable
 from vnutri.foods.nutrients import KCAL_PER_G, MAIN_NUTRIENTS, NUTRIENTS, Values
 from vnutri.foods.portions import overlay, read_portions
 
+WORKED_OUT = "; worked out for "
 _ALCOHOL_KCAL = 15  # In 100 g. Beer has 27.
 
 
@@ -33,6 +35,10 @@ class Food:
     id: str = field(default="", compare=False)
     """An everyday food's key in the shipped statistics. It stays when the food is renamed.
     A further food has the key of the everyday food that it is like."""
+    base: str = field(default="", compare=False)
+    """For a form that was worked out: the name of the food that it started from, ..."""
+    working: tuple[tuple[str, float], ...] = field(default=(), compare=False)
+    """... and the steps, which `forms.worked_anew` can repeat on another table's row."""
 
     def __post_init__(self) -> None:
         if lacking := len(NUTRIENTS) - len(self.per_100g):
@@ -69,11 +75,13 @@ class FoodTable:
     speaks of them is usually making them."""
     own: tuple[Named, ...] = ()
     files: tuple[FileId, ...] = ()
-    """What the own foods were read from."""
+    """What the own foods, and a user's own table and its mapping, were read from."""
+    national: NationalTable | None = None
+    """The one that results take their values from. None is USDA's."""
 
     @property
     def name(self) -> str:
-        return USDA.name
+        return (self.national.edition if self.national else USDA).name
 
     @cached_property
     def foods(self) -> dict[str, Food]:
@@ -128,20 +136,12 @@ def food_from(
 
     Portions are those stated, then those of its row unless it is a blend, then those of `like`.
     """
-    shares = {
-        code: float(share or 1) for code, _, share in (c.partition(":") for c in codes.split())
-    }
+    shares = shares_in(codes)
     first, *rest = entries = [composition.entries[code] for code in shares]
     portions_g = like.portions_g if like else {}
     if rest:
-        per_100g = tuple(
-            None if None in values else round(sum(map(mul, values, shares.values())), 3)
-            for values in zip(*(entry.per_100g for entry in entries), strict=True)
-        )
-        description = " + ".join(
-            f"{share:.0%} {entry.description}"
-            for entry, share in zip(entries, shares.values(), strict=True)
-        )
+        parts = [(entry.per_100g, entry.description) for entry in entries]
+        per_100g, description = blended(parts, list(shares.values()))
     else:
         per_100g, description = first.per_100g, first.description
         portions_g = overlay(portions_g, _row_portions(first, like))
@@ -152,6 +152,20 @@ def food_from(
     source = " + ".join(f"{table} {' + '.join(own)}" for table, own in by_table.items())
     kind, family, food_id = (like.kind, like.family, like.id) if like else ("other", name, "")
     return Food(name, kind, family, source, description, per_100g, portions_g, id=food_id)
+
+
+def shares_in(codes: str) -> dict[str, float]:
+    return {code: float(share or 1) for code, _, share in (c.partition(":") for c in codes.split())}
+
+
+def blended(parts: Sequence[tuple[Values, str]], shares: Sequence[float]) -> tuple[Values, str]:
+    """Each part, and the blend, is its values and its description."""
+    per_100g = tuple(
+        None if None in values else round(sum(map(mul, values, shares)), 3)
+        for values in zip(*(values for values, _ in parts), strict=True)
+    )
+    named = (f"{share:.0%} {name}" for (_, name), share in zip(parts, shares, strict=True))
+    return per_100g, " + ".join(named)
 
 
 def _row_portions(entry: Entry, like: Food | None) -> dict[str, float]:

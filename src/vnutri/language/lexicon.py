@@ -1,15 +1,21 @@
 """The names by which the foods of a table are known."""
 
+import os
 from dataclasses import replace
 from functools import cache, cached_property
 from itertools import chain, groupby, permutations, takewhile
+from pathlib import Path
 
 from vnutri.common.errors import InputError
 from vnutri.common.files import StrPath
+from vnutri.common.progress import warn
+from vnutri.foods.editions import SHIPPED, USDA
+from vnutri.foods.national.table import shipped
 from vnutri.foods.own import OWN_SOURCE, load_table
 from vnutri.foods.portions import overlay
 from vnutri.foods.table import Food, FoodTable, default_table
 from vnutri.language.numbers import tidy
+from vnutri.language.own_table import OwnTable, load_own_table
 from vnutri.language.words import Words, is_word_of_name, words
 
 _MOST_REORDERED_CLAUSES = 3
@@ -87,7 +93,30 @@ def default_lexicon() -> Lexicon:
 
 
 def load_lexicon(own_foods: StrPath | None = None, table: StrPath | None = None) -> Lexicon:
-    """With the foods of the CSV file `own_foods` on top."""
-    if table not in (None, "usda"):
-        raise InputError(f"{table}: is not a table that vnutri has")
-    return default_lexicon() if own_foods is None else Lexicon(load_table(own_foods))
+    """With the foods of the CSV file `own_foods` on top. `table` is the name of one that ships, or
+    the file of the user's own."""
+    name = str(USDA.name if table is None else table).lower()
+    if name in SHIPPED and own_foods is None:
+        return _shipped_lexicon(name)
+    foods = load_table(own_foods)
+    if name in SHIPPED:
+        return Lexicon(replace(foods, national=_shipped_lexicon(name).table.national))
+    if not os.path.exists(table or ""):
+        raise InputError(f"{table}: no such file, and none of the tables {', '.join(SHIPPED)}")
+    own = open_own_table(Path(table or ""))
+    for warning in own.warnings():
+        warn(warning)
+    files = (*foods.files, *own.files)
+    return Lexicon(replace(foods, composition=own.composition, national=own.national, files=files))
+
+
+@cache
+def _shipped_lexicon(name: str) -> Lexicon:
+    if name == USDA.name:
+        return default_lexicon()
+    return Lexicon(replace(default_table(), national=shipped(name)))
+
+
+def open_own_table(path: Path) -> OwnTable:
+    by_words = default_lexicon().by_words
+    return load_own_table(path, lambda name: (food := by_words.get(words(name))) and food.name)

@@ -1,5 +1,6 @@
 """Searching the whole of a composition table, for a name that no everyday food has."""
 
+from dataclasses import replace
 from functools import cache
 
 from vnutri.foods.composition import Composition
@@ -14,6 +15,14 @@ def search_composition(
 
     If `strict`, the query must also name what the row is, not just something it mentions.
     """
+    found = _search(query, composition, limit, strict)
+    own = _search(query, composition.first, limit, strict) if composition.first else []
+    # A national table has no portions.
+    portions_g = found[0].portions_g if found else {}
+    return [*(replace(food, portions_g=portions_g) for food in own), *found][:limit]
+
+
+def _search(query: Words, composition: Composition, limit: int, strict: bool) -> list[Food]:
     index, rows = _index(composition), composition.entries
     wanted = [word for word in query if word not in word_set("descriptors")]
     if not wanted:

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from vnutri.foods.amount import Amount
+from vnutri.foods.cooking import Cooking
 from vnutri.foods.table import Food
 from vnutri.language.phrases import Cue
 
@@ -51,6 +52,7 @@ class Evidence:
     warnings: tuple[str, ...] = ()
     vessel: Vessel | None = None
     list_language: Language | None = None
+    cooking: Cooking | None = None
 
     @property
     def dish_prior(self) -> dict[str, float]:

@@ -7,6 +7,7 @@ import numpy as np
 
 from vnutri.foods.typical import families, typical
 from vnutri.language.lexicon import Lexicon
+from vnutri.language.methods import cooking_told
 from vnutri.language.talk.reading import Mention, read_talk
 from vnutri.language.talk.sentences import TimedText
 from vnutri.sources.contract import Source
@@ -47,6 +48,7 @@ def evidence_in(pieces: TimedText, source: Source, lexicon: Lexicon) -> Evidence
         ruled_out=tuple(ruled_out),
         not_understood=tuple(dict.fromkeys(talk.unread)),
         warnings=(warning,) * bool(passed_over),
+        cooking=cooking_told((text for _, text in pieces), "talk"),
     )
 
 

@@ -16,6 +16,7 @@ from vnutri.estimation.result import (
     Nutrition,
     Range,
 )
+from vnutri.foods.national.table import table_of
 from vnutri.foods.nutrients import NUTRIENTS
 
 
@@ -44,7 +45,7 @@ def assemble(
     else:
         questions = doubt_questions(rows, masses, 0)
     if findings.regression and not corrections.rows:
-        total = _regression_totals(findings.regression)
+        total = _regression_totals(findings.regression, total if findings.table else None)
     kcal = sum(row.kcal for row in counted)
     if not had_total and (cause := why_no_total(findings, rows, kcal)):
         total, questions = None, ()
@@ -70,15 +71,19 @@ def final_dish(name: str | None, findings: Findings, corrections: Corrections) -
     return FinalDish(time_s, name) if name or time_s is not None else None
 
 
-def _regression_totals(regression: Regression) -> Nutrition:
-    known = regression.totals
-    return {name: Range(*known[name]) if name in known else None for name in NUTRIENTS}
+def _regression_totals(regression: Regression, of_rows: Nutrition | None) -> Nutrition:
+    """The model's are USDA's values. In another table they move as the rows do, to `of_rows`."""
+    totals: Nutrition = dict.fromkeys(NUTRIENTS)
+    for name, bounds in regression.totals.items():
+        own, moved = Range(*bounds), (of_rows or {}).get(name)
+        totals[name] = own.times(moved.value / own.value) if moved and own.value else moved or own
+    return totals
 
 
 def _ingredient(row: Row, grams: Range) -> Ingredient:
     source = TYPICAL if row.role == "frying" else row.stated_by or TYPICAL
     notes = tuple(dict.fromkeys(filter(None, (*row.notes, row.role_note))))
-    per_100g = dict(zip(NUTRIENTS, row.food.per_100g, strict=True))
+    per_100g = dict(zip(NUTRIENTS, row.per_100g, strict=True))
     return Ingredient(
         id=row.id,
         name=row.food.name,
@@ -89,11 +94,13 @@ def _ingredient(row: Row, grams: Range) -> Ingredient:
         confidence=round(row.confidence, 3),
         nutrients={name: v if v is None else v * grams.value / 100 for name, v in per_100g.items()},
         status=row.status,
-        food_source=row.food.source,
-        food_description=row.food.description,
+        food_source=(row.valued or row.food).source,
+        food_description=(row.valued or row.food).description,
         quotes=row.quotes,
         notes=notes,
         changes=row.changes,
+        borrowed=row.valued.borrowed if row.valued else (),
+        retention=row.retention,
     )
 
 
@@ -101,6 +108,11 @@ def _warnings(findings: Findings, rows: Sequence[Row]) -> list[str]:
     warnings = [f"Not understood, so not counted: {line!r}." for line in findings.not_understood]
     if unlisted := [row.food.name for row in rows if row.status == "unlisted"]:
         warnings.append(f"In the video but not on the list, so not counted: {', '.join(unlisted)}.")
+    if findings.table and not table_of(findings.table):
+        warnings.append(
+            f"The table {findings.table.name} is not at hand, so a food that is added has USDA's "
+            "values. Give it again with --table."
+        )
     counted = [row for row in rows if row.status == "counted"]
     is_shown = any(row.time_s is not None or row.is_listed or row.changes for row in counted)
     if counted and findings.title and findings.duration_s and not (is_shown or findings.regression):

@@ -41,6 +41,7 @@ def findings_from(evidence: Evidence) -> Findings:
         warnings=evidence.warnings,
         vessel=evidence.vessel,
         list_language=evidence.list_language,
+        cooking=evidence.cooking,
     )
 
 

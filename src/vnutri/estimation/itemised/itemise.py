@@ -1,5 +1,7 @@
 """From findings to an Estimate. Runs no network."""
 
+from dataclasses import replace
+
 from vnutri.estimation.findings import Corrections, Findings
 from vnutri.estimation.itemised.amounts import believe_masses
 from vnutri.estimation.itemised.assemble import assemble
@@ -12,6 +14,7 @@ from vnutri.estimation.itemised.unidentified import (
     with_unnamed_energy,
 )
 from vnutri.estimation.itemised.unseen import drop_unlikely, with_few_doubts, with_inferred
+from vnutri.estimation.itemised.values import cooking_of, with_values
 from vnutri.estimation.result import Estimate
 from vnutri.foods.dishes import dishes
 from vnutri.foods.typical import Floats, typical
@@ -21,7 +24,8 @@ _SURE_ENOUGH_TO_NAME, _CLEARLY_CALLED = 0.2, 0.7
 
 def itemise(findings: Findings) -> Estimate:
     rows, dish = observed_rows(findings)
-    rows = with_few_doubts(with_inferred(rows, dish, findings))
+    findings = replace(findings, cooking=cooking_of(findings, dish))
+    rows = with_values(with_few_doubts(with_inferred(rows, dish, findings)), findings, dish)
     masses = believe_masses(rows, dish, findings, findings.servings)
     if findings.regression and findings.setting == "plate":
         masses = sharing_out(findings.regression, rows, masses)

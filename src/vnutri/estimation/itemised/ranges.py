@@ -102,7 +102,7 @@ class Draws:
         """`unseen_share` is the energy expected in foods that no row lists, against the rows'.
         `unread` are lines of a list that are in no row."""
         self.rows = rows
-        self.per_g = np.array([row.food.per_100g for row in rows], dtype=float) / 100
+        self.per_g = np.array([row.per_100g for row in rows], dtype=float) / 100
         is_counted = np.array([row.status == "counted" for row in rows])
         self.grams = np.array([amount.grams for amount in masses.amounts]) * is_counted
         is_typical = is_counted & masses.follows_batch

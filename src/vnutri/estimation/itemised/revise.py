@@ -17,8 +17,10 @@ from vnutri.estimation.itemised.ranges import spread_of
 from vnutri.estimation.itemised.roles import FRYING_NOTE
 from vnutri.estimation.itemised.rows import Row, apply_edits
 from vnutri.estimation.itemised.unidentified import missed_in, remainder, with_unnamed_energy
+from vnutri.estimation.itemised.values import as_seen, with_losses, with_values
 from vnutri.estimation.result import TYPICAL, UNIDENTIFIED, Estimate, Ingredient
 from vnutri.foods.amount import Amount
+from vnutri.foods.cooking import Cooking
 from vnutri.foods.nutrients import NUTRIENTS
 from vnutri.foods.table import Food, default_table
 from vnutri.sources import USER
@@ -39,7 +41,8 @@ def revise(
     corrections = replace(seen.corrections, rows=all_edits, **(settings or {}))
     seen_kcal = (seen.total or {}).get("kcal")
     is_same_size = _sizes(findings, corrections) == _sizes(findings, seen.corrections)
-    if not edits and (is_same_size or (seen_kcal and seen_kcal.value == kcal)):
+    is_cooked_alike = corrections.cooking == seen.corrections.cooking
+    if not edits and is_cooked_alike and (is_same_size or (seen_kcal and seen_kcal.value == kcal)):
         shown = final_dish(name, findings, corrections) if seen.total else None
         return replace(seen, corrections=corrections, final_dish=shown)
 
@@ -57,7 +60,10 @@ def revise(
         and (left := remainder(findings.regression, before, grams))
     ):
         before, grams = [*before, left[0]], [*grams, left[1].grams]
-    rows = apply_edits(before, edits)
+    cooking = Cooking(corrections.cooking, "user") if corrections.cooking else findings.cooking
+    rows = with_values(apply_edits(before, edits), replace(findings, cooking=cooking), probabilities)
+    if not is_cooked_alike:
+        rows = [with_losses(row, cooking, probabilities) for row in rows]
     if kcal is not None:  # That energy counts a typed amount in full, even of frying fat.
         rows = [replace(r, cue="ingredient") if r.stated_by == USER.name else r for r in rows]
     was = believe_masses(before, probabilities, findings, *_sizes(findings, seen.corrections))
@@ -145,7 +151,8 @@ def _row(seen: Estimate, shown: Ingredient, observed: Row | None) -> Row:
             row = replace(row, cue="frying", stated=None, stated_by=None)
     if row.role == "frying" and FRYING_NOTE not in shown.notes:
         row = replace(row, cue="ingredient")
-    return replace(row, notes=tuple(note for note in shown.notes if note != row.role_note))
+    row = replace(row, notes=tuple(note for note in shown.notes if note != row.role_note))
+    return as_seen(row, shown, seen.findings)
 
 
 def food_of(estimate: Estimate, row: Ingredient) -> Food:
@@ -154,7 +161,12 @@ def food_of(estimate: Estimate, row: Ingredient) -> Food:
     stored = [edit and edit.food, *(seen.food for seen in estimate.findings.observations)]
     wanted = (row.name, row.food_source, row.food_description)
     for food in (*stored, default_table().foods.get(row.name)):
-        if food and (food.name, food.source, food.description) == wanted:
+        # In another table, the row names that table's food and not the one that was read.
+        if food and (
+            food.name == row.name
+            if estimate.findings.table
+            else (food.name, food.source, food.description) == wanted
+        ):
             return food
     # An inferred row stores no food, but its nutrients say what it was.
     per_100g = (

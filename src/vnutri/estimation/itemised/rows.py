@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import reduce
 from operator import add
 
@@ -12,6 +12,9 @@ from vnutri.estimation.itemised.roles import FRYING_CUES, Role, role_note, role_
 from vnutri.estimation.itemised.settings import SETTINGS
 from vnutri.estimation.result import Status
 from vnutri.foods.amount import Amount
+from vnutri.foods.national.valuing import Valued
+from vnutri.foods.nutrients import Values
+from vnutri.foods.retention import retained
 from vnutri.foods.table import Food
 from vnutri.language.phrases import Cue
 from vnutri.sources import USER, source_named
@@ -44,6 +47,14 @@ class Row:
     quotes: tuple[str, ...] = ()
     notes: tuple[str, ...] = ()
     changes: tuple[str, ...] = ()
+    valued: Valued | None = field(default=None, compare=False)
+    """The food in the result's table."""
+    retention: str | None = None
+
+    @property
+    def per_100g(self) -> Values:
+        """As it is counted."""
+        return retained((self.valued or self.food).per_100g, self.retention)
 
     @property
     def role(self) -> Role:
@@ -210,7 +221,7 @@ def _edited(row: Row, edit: Edit) -> Row:
         edit = replace(edit, status=edit.status or "counted")
     if edit.food and edit.food.name != row.food.name:
         changes.append(f"was {row.food.name}")
-        row = replace(row, food=edit.food)
+        row = replace(row, food=edit.food, valued=None)
     if edit.amount:
         was = f"{row.stated.grams:.0f} g from the {row.stated_by}" if row.stated else "typical"
         changes.append(

@@ -69,10 +69,8 @@ def with_unnamed_energy(rows: Sequence[Row], masses: Masses) -> tuple[list[Row],
     kept = [i for i, row in enumerate(rows) if row.id != UNIDENTIFIED]
     amounts, follows = [masses.amounts[i] for i in kept], [masses.follows_batch[i] for i in kept]
     rows, masses = [rows[i] for i in kept], replace(masses, amounts=amounts, follows_batch=follows)
-    foods, amounts = (
-        [*(r.food for r in rows), ANY_FOOD],
-        [*amounts, Amount(masses.missed_g, _MISSED_SPREAD)],
-    )
+    foods: list[Row | Food] = [*rows, ANY_FOOD]
+    amounts = [*amounts, Amount(masses.missed_g, _MISSED_SPREAD)]
     chances = np.array([*doubtful_shares(rows), masses.missed_g >= _LEAST_MISSED_G])
     held = np.flatnonzero(chances)
     if not (len(held) and any(row.status == "counted" for row in rows)):

@@ -13,6 +13,7 @@ from vnutri.research.accuracy import (
     plates,
     recipe_videos,
     scales,
+    tables,
 )
 from vnutri.research.accuracy.scoring import Bench, Result
 
@@ -24,6 +25,7 @@ PARTS: dict[str, Callable[[Bench], Iterator[Result]]] = {
     "hd-epic": lists.measure_hd_epic,
     "weight": lists.measure_weight,
     "recipes": lists.measure_recipes,
+    "tables": tables.measure,
     "questions": lists.measure_questions,
     "transcripts": lists.measure_transcripts,
     "hard-cases": hard_cases.measure,

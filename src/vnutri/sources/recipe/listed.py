@@ -1,6 +1,7 @@
 """The lines of a written recipe, as evidence."""
 
 from vnutri.language.dishes import dish_in_title
+from vnutri.language.methods import cooking_told
 from vnutri.language.uses import Context
 from vnutri.sources.contract import Case
 from vnutri.sources.evidence import Evidence, Observation
@@ -31,4 +32,5 @@ def observe(case: Case, _: Evidence) -> Evidence:
         passed_over=(*recipe.passed_over, *recipe.method),
         warnings=(*case.recipe_notes, *recipe.warnings),
         list_language="english" if recipe.is_english else "other",
+        cooking=cooking_told(recipe.method, "steps", recipe.title or ""),
     )
