@@ -1,4 +1,4 @@
-"""Check and extend src/vnutri/foods/data/mapping.csv, which gives foods their CoFID and Ciqual rows.
+"""Check and extend src/vnutri/foods/data/mapping.csv: the CoFID and Ciqual rows of foods.
 
 Usage: python scripts/map_foods.py [check]
        python scripts/map_foods.py propose {cofid,ciqual}
@@ -28,7 +28,10 @@ def faults() -> Iterator[str]:
     with EXPLAINED_PATH.open(encoding="utf-8", newline="") as lines:
         explained = {(row["table"], row["food"]) for row in csv.DictReader(lines) if row["reason"]}
     far = {
-        (name, food) for name in TABLES for food in shipped(name).mapping if is_far(shipped(name), foods[food])
+        (name, food)
+        for name in TABLES
+        for food in shipped(name).mapping
+        if is_far(shipped(name), foods[food])
     }
     for name, food in sorted(far - explained):
         row = row_of(shipped(name), shipped(name).mapping[food])

@@ -17,7 +17,7 @@ from vnutri.estimation.itemised import finding
 from vnutri.estimation.itemised.itemise import itemise
 from vnutri.estimation.portions import with_portions
 from vnutri.estimation.result import Estimate
-from vnutri.foods.cooking import Cooking, method_named
+from vnutri.foods.cooking import method_named
 from vnutri.foods.national.table import keep_at_hand
 from vnutri.language.lexicon import Lexicon, load_lexicon
 from vnutri.language.recipes import read_recipe, read_recipe_file, read_recipe_stream
@@ -38,7 +38,7 @@ def run(
     cooked_weight_g: float | None = None,
     cooking: str | None = None,
 ) -> Estimate:
-    stated = Cooking(method_named(cooking), "user") if cooking else None
+    method = method_named(cooking) if cooking else None
     require_positive("servings", servings, MAX_SERVINGS)
     require_positive("the cooked weight", cooked_weight_g, MAX_GRAMS)
     footage, others = request.case.footage, other_files(request)
@@ -51,14 +51,13 @@ def run(
         servings=servings or findings.servings,
         files=tuple(file.name for file in files),
         warnings=(footage.warnings if footage else ()) + findings.warnings,
-        cooking=stated or findings.cooking,
     )
     findings = _in_table(findings, request)
     sources = sorted(request.sources) if footage else ()
     interval_s = footage.interval_s if footage else None
     made = made_now(estimator.models(request), sources, files, others, dish, interval_s)
     return with_portions(
-        replace(itemise(findings), provenance=made), cooked_weight_g=cooked_weight_g
+        replace(itemise(findings), provenance=made), cooked_weight_g=cooked_weight_g, cooking=method
     )
 
 

@@ -62,7 +62,9 @@ def estimate(
         footage = Footage.open(
             files, progress, start_s, end_s, use_cache=not no_cache, interval_s=interval
         )
-        case = case_of(footage, foods, recipe and _file_or_input(recipe), dish=dish, vlm=choice, table=table)
+        case = case_of(
+            footage, foods, recipe and _file_or_input(recipe), dish=dish, vlm=choice, table=table
+        )
         result = run(Request(case, sources, model), servings, options.grams(cooked_weight), cooking)
     _print(result, json, nutrients)
     if report:

@@ -43,4 +43,7 @@ def tables(
             )
         ),
     ):
-        print(fill(printable(paragraph), 100, break_on_hyphens=False, break_long_words=False), end="\n\n")
+        print(
+            fill(printable(paragraph), 100, break_on_hyphens=False, break_long_words=False),
+            end="\n\n",
+        )

@@ -103,6 +103,12 @@ class Corrections:
         require_positive("the portion eaten", self.eaten, MAX_GRAMS)
 
 
+def cooking_in(findings: Findings, corrections: Corrections) -> Cooking | None:
+    if corrections.cooking is None:
+        return findings.cooking
+    return Cooking(corrections.cooking, "user", findings.cooking and findings.cooking.minutes)
+
+
 def require_positive(name: str, value: float | None, most: float) -> None:
     if value is not None and not (math.isfinite(value) and 0.01 <= value <= most):
         raise InputError(f"{name} must be a number from 0.01 to {most:,}, not {value:g}")

@@ -1,4 +1,4 @@
-"""Servings, the cooked weight and the portion eaten, as a user gives them."""
+"""Servings, the cooked weight, the portion eaten and the like, as a user gives them."""
 
 from collections.abc import Collection
 from typing import Any

@@ -4,7 +4,7 @@ from dataclasses import asdict, dataclass, replace
 from typing import Any, Literal
 
 from vnutri.common.provenance import Provenance
-from vnutri.estimation.findings import Corrections, Findings
+from vnutri.estimation.findings import Corrections, Findings, cooking_in
 from vnutri.foods.carbohydrate import CARBOHYDRATE_WORDS, Carbohydrate
 from vnutri.foods.composition import FOOD_TABLE_VERSION
 from vnutri.foods.cooking import Cooking
@@ -168,8 +168,7 @@ class Estimate:
     @property
     def cooking(self) -> Cooking | None:
         """What the retention factors were chosen for."""
-        stated = self.corrections.cooking
-        return Cooking(stated, "user") if stated else self.findings.cooking
+        return cooking_in(self.findings, self.corrections)
 
     @property
     def duration_s(self) -> float | None:

@@ -48,6 +48,11 @@ class Dish:
 def dishes() -> tuple[Dish, ...]:
     with (DATA_DIR / "dishes.csv").open(encoding="utf-8", newline="") as lines:
         return tuple(
-            Dish(row["name"], row["course"], tuple(filter(None, row["aliases"].split(";"))), row["method"])
+            Dish(
+                row["name"],
+                row["course"],
+                tuple(filter(None, row["aliases"].split(";"))),
+                row["method"],
+            )
             for row in csv.DictReader(lines)
         )

@@ -29,9 +29,7 @@ def sugar_g(food: Food) -> float:
     return food.per_100g[_SUGAR] or 0.0
 
 
-def _as(
-    food: Food, name: str, portions: Mapping[str, float], *steps: tuple[str, float]
-) -> Food:
+def _as(food: Food, name: str, portions: Mapping[str, float], *steps: tuple[str, float]) -> Food:
     return replace(
         food,
         name=name,
@@ -102,7 +100,9 @@ def without_sugar(food: Food) -> Food:
     return _as(food, f"sugar-free {food.name}", food.portions_g, ("no_sugar", 0))
 
 
-def _concentrated(food: Food, name: str, factor: float, cup_g: float, fat_kept: float = 1.0) -> Food:
+def _concentrated(
+    food: Food, name: str, factor: float, cup_g: float, fat_kept: float = 1.0
+) -> Food:
     """With water lost or taken up, so that a gram holds `factor` grams of `food`."""
     portions = {
         unit: value if unit in SHARES else value / factor

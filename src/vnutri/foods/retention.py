@@ -15,7 +15,15 @@ from vnutri.foods.table import WORKED_OUT, Food
 
 RETENTION_PATH = DATA_DIR / "retention.csv"
 KCAL_PER_G_OF_ALCOHOL = 6.93
-_METHODS: tuple[Method, ...] = ("baked", "grilled", "fried", "simmered", "boiled", "steamed", "reheated")
+_METHODS: tuple[Method, ...] = (
+    "baked",
+    "grilled",
+    "fried",
+    "simmered",
+    "boiled",
+    "steamed",
+    "reheated",
+)
 # For each group, its code under each of those methods. 0 is no loss.
 CODES = {
     "egg": (101, 101, 103, 107, 105, 107, 109),
@@ -119,9 +127,13 @@ def retention_for(food: Food, cooking: Cooking, *, is_soup: bool, is_on_top: boo
     """The code and name of a food's factors. `is_on_top` if it is a garnish or served beside."""
     is_heated = cooking.method != "raw" and not is_on_top
     if food.per_100g[_ALCOHOL] and food.kind in ("liquid", "spice", "other"):
-        return _named(_alcohol_code(cooking)) if is_heated else None
+        # It takes energy with it, which a mere guess at the dish must not do.
+        is_lost = is_heated and cooking.learnt_from != "dish"
+        return _named(_alcohol_code(cooking)) if is_lost else None
     group = _group(food)
-    if not group or _IS_COOKED.search(food.description.partition(WORKED_OUT)[0].replace("unprepared", "")):
+    if not group or _IS_COOKED.search(
+        food.description.partition(WORKED_OUT)[0].replace("unprepared", "")
+    ):
         return None
     if is_heated:
         code = CODES[group][_METHODS.index(cooking.method)]

@@ -10,8 +10,10 @@ from vnutri.language.numbers import tidy
 # In the order in which they stand for a dish that has several: a stew's onions are fried first,
 # and a lasagne's sauce is simmered before it is baked.
 _DOING: dict[Method, str] = {
-    "baked": r"bake|baking (for|until|time)|roast(ing)?|(?<!dutch )(?<!microwave )oven|air.?fry(er)?",
-    "simmered": r"simmer\w*|brais(e|ing)|stew(ing)?|poach(ing)?|(slow|pressure).?cook\w*|crock.?pot",
+    "baked": r"bake|baking (for|until|time)|roast(ing)?|air.?fry(er)?"
+    r"|(?<!dutch )(?<!microwave )oven",
+    "simmered": r"simmer\w*|brais(e|ing)|stew(ing)?|poach(ing)?|crock.?pot"
+    r"|(slow|pressure).?cook\w*",
     "grilled": r"grill(ing)?|broil(er|ing)?|barbecue(?! sauce)",
     "steamed": r"steam(er|ing)?(?! (to )?escape)",
     "fried": r"fry(ing)?|saut[eé]\w*|sear(ing)?|skillet|wok|griddle|scramble|brown the"
@@ -61,7 +63,11 @@ def cooking_told(lines: Iterable[str], origin: Origin, title: str = "") -> Cooki
     method = called.method if called and called.method in counts else method
     if "boiled" in counts and method in ("boiled", "fried") and not _DRAINED.search(text):
         method = "simmered" if not (called and called.method == method) else method
-    elif method == "simmered" and "fried" not in counts and _DRAINED.search(text.rpartition("simmer")[2]):
+    elif (
+        method == "simmered"
+        and "fried" not in counts
+        and _DRAINED.search(text.rpartition("simmer")[2])
+    ):
         method = "boiled"
     return Cooking(method, origin, _longest_minutes(sentences))
 

@@ -44,13 +44,18 @@ class OwnTable:
         count, verb = len(default_table().foods), "is proposed in" if self.is_new else "is in"
         return (
             f"{self.path}: {count - len(self.unmapped)} of {count} everyday foods have a row, and "
-            f"the rest borrow USDA's. The mapping {verb} {mapping_path(self.path)}, to check and edit."
+            f"the rest borrow USDA's. The mapping {verb} {mapping_path(self.path)}, for you to "
+            "check and edit."
         )
 
     def warnings(self) -> list[str]:
         unused = self.published.unused
-        named = ", ".join(map(repr, unused[:_MOST_NAMED])) + " and others" * bool(unused[_MOST_NAMED:])
-        said = f"{self.path}: {len(unused)} columns are not used: {named}. `vnutri tables` lists them."
+        named = ", ".join(map(repr, unused[:_MOST_NAMED])) + " and others" * bool(
+            unused[_MOST_NAMED:]
+        )
+        said = (
+            f"{self.path}: {len(unused)} columns are not used: {named}. `vnutri tables` lists them."
+        )
         return [*self.published.notes, self.coverage, *[said] * bool(unused)]
 
 
@@ -61,7 +66,9 @@ def load_own_table(path: Path, name_of: Callable[[str], str | None]) -> OwnTable
         try:
             write_mapping(beside, _proposed(table))
         except InputError as error:
-            raise InputError(f"{error}; copy the table to a folder that you can write in") from error
+            raise InputError(
+                f"{error}; copy the table to a folder that you can write in"
+            ) from error
     mapping = read_mapping(beside, list(table.rows), name_of)
     for nutrient in list(_in_other_units(table, mapping)):
         _leave_out(table, nutrient, path)
@@ -81,7 +88,9 @@ def load_own_table(path: Path, name_of: Callable[[str], str | None]) -> OwnTable
         for code, row in table.rows.items()
     }
     composition = replace(usda(), first=Composition(entries))
-    return OwnTable(national, composition, (FileId.of(path), FileId.of(beside)), table, path, is_new)
+    return OwnTable(
+        national, composition, (FileId.of(path), FileId.of(beside)), table, path, is_new
+    )
 
 
 def _proposed(table: Published) -> Iterator[list[str]]:

@@ -83,7 +83,9 @@ class Proposer:
             wanted = name - _list("unsaid")
             for code in set.intersection(*(self.index.get(w, set()) for w in wanted or [""])):
                 said = self.said[code]
-                is_other_state = said & _list("cooked") if own.isdisjoint(_list("cooked")) else "raw" in said
+                is_other_state = (
+                    said & _list("cooked") if own.isdisjoint(_list("cooked")) else "raw" in said
+                )
                 cost = (
                     self._words_cost(code, own | name, known)
                     + _OTHER_NAME * bool(place)
@@ -100,4 +102,8 @@ class Proposer:
         head = _said(re.split(r"[,(]| or ", self.rows[code].name)[0])
         others = self.said[code] - own - _list("cooked")
         strange = others - known - _list("harmless") - _list("classes")
-        return _STRANGE * math.sqrt(len(strange)) + _SLIGHT * len(others) + _OTHER_HEAD * bool(head & strange)
+        return (
+            _STRANGE * math.sqrt(len(strange))
+            + _SLIGHT * len(others)
+            + _OTHER_HEAD * bool(head & strange)
+        )

@@ -11,6 +11,7 @@ from rich.text import Text
 from vnutri.estimation.result import Estimate
 from vnutri.foods.nutrients import MAIN_NUTRIENTS, SHORT_NUTRIENTS
 from vnutri.output import wording
+from vnutri.output.sources import borrowing, table_lines
 
 _MOST_PASSED_OVER, _PASSED_OVER_CHARS = 12, 64
 
@@ -21,7 +22,7 @@ def plain(text: str, style: str = "") -> Text:
 
 
 def print_estimate(estimate: Estimate, console: Console, *, in_full: bool = False) -> None:
-    """`in_full` shows every nutrient."""
+    """`in_full` shows every nutrient, and where each row's values come from."""
     if estimate.total is not None or estimate.ingredients:
         shown_s = (
             estimate.final_dish.time_s if estimate.final_dish and estimate.duration_s else None
@@ -34,7 +35,10 @@ def print_estimate(estimate: Estimate, console: Console, *, in_full: bool = Fals
             console.print(_ingredients(estimate))
         if estimate.total is not None:
             console.print(_totals(estimate, in_full))
+        if in_full and estimate.ingredients:
+            console.print(_sources(estimate))
     lines = [
+        *(table_lines(estimate, in_full=in_full) if estimate.total else ()),
         *(
             f"Not counted: {r.name} ({wording.STATUSES[r.status]})"
             for r in wording.set_aside(estimate)
@@ -93,6 +97,16 @@ def _ingredients(estimate: Estimate) -> Table:
             row.amount_source,
             wording.evidence(row),
         )
+    return table
+
+
+def _sources(estimate: Estimate) -> Table:
+    table = _table({"Ingredient": "left", "Row of the table": "left", "Retention factors": "left"})
+    for row in estimate.ingredients:
+        source = "; ".join(
+            filter(None, (f"{row.food_source}: {row.food_description}", borrowing(row)))
+        )
+        table.add_row(plain(row.name), plain(source), plain(row.retention or "none"))
     return table
 
 

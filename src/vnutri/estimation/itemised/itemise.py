@@ -24,7 +24,7 @@ _SURE_ENOUGH_TO_NAME, _CLEARLY_CALLED = 0.2, 0.7
 
 def itemise(findings: Findings) -> Estimate:
     rows, dish = observed_rows(findings)
-    findings = replace(findings, cooking=cooking_of(findings, dish))
+    findings = replace(findings, cooking=cooking_of(findings, rows, dish))
     rows = with_values(with_few_doubts(with_inferred(rows, dish, findings)), findings, dish)
     masses = believe_masses(rows, dish, findings, findings.servings)
     if findings.regression and findings.setting == "plate":

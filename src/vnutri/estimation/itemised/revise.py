@@ -9,7 +9,7 @@ from dataclasses import replace
 from statistics import median
 from typing import Any
 
-from vnutri.estimation.findings import Corrections, Edit, Findings, merge_edits
+from vnutri.estimation.findings import Corrections, Edit, Findings, cooking_in, merge_edits
 from vnutri.estimation.itemised.amounts import Masses, believe_masses
 from vnutri.estimation.itemised.assemble import assemble, final_dish
 from vnutri.estimation.itemised.itemise import observed_rows
@@ -20,7 +20,6 @@ from vnutri.estimation.itemised.unidentified import missed_in, remainder, with_u
 from vnutri.estimation.itemised.values import as_seen, with_losses, with_values
 from vnutri.estimation.result import TYPICAL, UNIDENTIFIED, Estimate, Ingredient
 from vnutri.foods.amount import Amount
-from vnutri.foods.cooking import Cooking
 from vnutri.foods.nutrients import NUTRIENTS
 from vnutri.foods.table import Food, default_table
 from vnutri.sources import USER
@@ -60,8 +59,10 @@ def revise(
         and (left := remainder(findings.regression, before, grams))
     ):
         before, grams = [*before, left[0]], [*grams, left[1].grams]
-    cooking = Cooking(corrections.cooking, "user") if corrections.cooking else findings.cooking
-    rows = with_values(apply_edits(before, edits), replace(findings, cooking=cooking), probabilities)
+    cooking = cooking_in(findings, corrections)
+    rows = with_values(
+        apply_edits(before, edits), replace(findings, cooking=cooking), probabilities
+    )
     if not is_cooked_alike:
         rows = [with_losses(row, cooking, probabilities) for row in rows]
     if kcal is not None:  # That energy counts a typed amount in full, even of frying fat.

@@ -14,7 +14,23 @@ from vnutri.common.files import read_text, require_file
 
 MAX_ROWS = 50_000
 _MAX_COLUMNS, _MAX_UNPACKED_BYTES = 1000, 300_000_000
-_UNKNOWN = {"", "-", "--", "–", "—", "n", "na", "n/a", "#n/a", "nd", "n.d.", "nan", "null", "*", "."}
+_UNKNOWN = {
+    "",
+    "-",
+    "--",
+    "–",
+    "—",
+    "n",
+    "na",
+    "n/a",
+    "#n/a",
+    "nd",
+    "n.d.",
+    "nan",
+    "null",
+    "*",
+    ".",
+}
 _TRACE = re.compile(r"tr\.?|traces?|bdl|< ?lo[dq]")
 # Brackets and stars mark a less sure value, and ± its deviation.
 _VALUE = re.compile(r"(<|≤)? ?(\d[\d.,]*(?:e-?\d\d?)?|[.,]\d+) ?(?:\*+|(?:±|\+/?-).*)?")

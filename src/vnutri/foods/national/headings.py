@@ -111,7 +111,9 @@ def _factor(nutrient: str, name: str, unit: str | None) -> float | None:
     if nutrient == "kcal":
         return {None: 1.0, "kcal": 1.0, "kj": 1 / KJ_PER_KCAL}.get(unit)
     is_salt = name.startswith(("salt", "sel ")) or name == "sel"
-    grams = GRAMS_IN.get({None: "g" if is_salt else key_unit(nutrient), "mcg": "ug"}.get(unit, unit or ""))
+    grams = GRAMS_IN.get(
+        {None: "g" if is_salt else key_unit(nutrient), "mcg": "ug"}.get(unit, unit or "")
+    )
     return grams and grams / GRAMS_IN[key_unit(nutrient)] / (_SALT_PER_SODIUM if is_salt else 1)
 
 

@@ -1,4 +1,4 @@
-"""The file beside a user's own table that says which row stands for each food. It is hers to edit."""
+"""The file beside a user's own table, hers to edit, that gives each food its row."""
 
 import csv
 import io
@@ -53,7 +53,9 @@ def _codes(row: SheetRow, cell: str, known: dict[str, str]) -> str:
         shares = {}
     is_whole = _LEAST_SHARES <= sum(shares.values()) <= _MOST_SHARES
     if not (is_whole and min(shares.values()) > 0):
-        raise row.error(f"{cell!r} is not a blend with shares that add up to 1, such as A1:.7 B2:.3")
+        raise row.error(
+            f"{cell!r} is not a blend with shares that add up to 1, such as A1:.7 B2:.3"
+        )
     parts = []
     for given, share in shares.items():
         if not (code := known.get(given) or known.get(given.lstrip("0").lower())):

@@ -55,7 +55,9 @@ def read_published(path: Path) -> Published:
             "columns of nutrients, such as 'Energy (kcal)' or 'PROTCNT'"
         )
     if lacking := [name for name in MAIN_NUTRIENTS if name not in table.has_unit]:
-        raise InputError(f"{path}: no column was recognised as {lacking[0]}; head one with that name")
+        raise InputError(
+            f"{path}: no column was recognised as {lacking[0]}; head one with that name"
+        )
     table.rows = {code: TableRow.of(*food) for code, food in foods.items()}
     table.carbohydrate = stated or _carbohydrate_by_energy(list(table.rows.values()))
     if not stated:
@@ -77,7 +79,9 @@ def _header(grid: Grid) -> tuple[int, list[list[str]]]:
         start = top + 1
         while start < min(len(grid), top + _MOST_HEADER_ROWS) and _is_heading(grid[start]):
             start += 1
-        headings = [list(filter(None, own)) for own in zip_longest(*grid[first:start], fillvalue="")]
+        headings = [
+            list(filter(None, own)) for own in zip_longest(*grid[first:start], fillvalue="")
+        ]
         if code_and_name(headings)[1] is not None:
             return start, headings
     return 0, []

@@ -1,4 +1,4 @@
-"""The other tables of composition: what they do to a recipe's energy, and how well they are mapped."""
+"""CoFID and Ciqual: what they do to a recipe's energy, and how well they are mapped."""
 
 from collections.abc import Iterator
 
@@ -35,7 +35,12 @@ def measure(bench: Bench) -> Iterator[Result]:
         errors = np.abs(values_of(estimates)[:, 0] / truth - 1)
         target = "within 2 points of USDA's" * (usda is not None)
         yield result(
-            f"{name}: median kcal error", errors, median, is_share=True, target=target, baseline=usda
+            f"{name}: median kcal error",
+            errors,
+            median,
+            is_share=True,
+            target=target,
+            baseline=usda,
         )
         if usda is not None:
             rows = (row for estimate in estimates for row in estimate.ingredients)
@@ -50,7 +55,9 @@ def measure(bench: Bench) -> Iterator[Result]:
 def _mapping(table: NationalTable) -> Iterator[Result]:
     name, foods = table.edition.name, default_table()
     codes = [table.mapping.get(food, "") for food in foods.foods]
-    yield result(f"{name}: everyday foods mapped", list(map(bool, codes)), is_share=True, target="90%")
+    yield result(
+        f"{name}: everyday foods mapped", list(map(bool, codes)), is_share=True, target="90%"
+    )
     is_same = [bool(each) and not each.startswith(NEAR) and ":" not in each for each in codes]
     yield result(f"{name}: to one row of the same food", is_same, is_share=True)
     further = [food.name in table.mapping for food, _ in foods.further]
