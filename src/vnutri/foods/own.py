@@ -8,11 +8,16 @@ from vnutri.common.files import StrPath
 from vnutri.common.progress import warn
 from vnutri.common.provenance import FileId
 from vnutri.common.spreadsheets import SheetRow, read_rows
-from vnutri.foods.nutrients import MAIN_NUTRIENTS, NUTRIENTS, most_per_100g
+from vnutri.foods.nutrients import LABELS, MAIN_NUTRIENTS, NUTRIENTS, most_per_100g, unit_of
 from vnutri.foods.table import Food, FoodTable, Named, default_table
 
 OWN_SOURCE = "own foods"
 _PORTION_COLUMNS = {"each": "each_g", "cup": "cup_g"}
+_HEADINGS = {
+    f"{LABELS[name]} {unit}": name
+    for name in NUTRIENTS[1:]
+    for unit in ((unit_of(name), "μg", "mcg") if name.endswith("_ug") else (unit_of(name),))
+}
 # Polyols, and foods that are poorly digested, give less than 4, 9 and 4 kcal a gram, though not
 # under half. Only alcohol gives more. Labels round, hence the slack.
 _LEAST_ENERGY_SHARE, _MOST_ENERGY_SHARE, _SLACK_KCAL = 0.5, 1.5, 15
@@ -28,6 +33,7 @@ def load_table(own_foods: StrPath | None = None) -> FoodTable:
         Path(own_foods),
         ("name", *MAIN_NUTRIENTS),
         ("aliases", *NUTRIENTS, *_PORTION_COLUMNS.values()),
+        _HEADINGS,
     )
     if not rows:
         raise InputError(f"{own_foods}: no foods under the header")

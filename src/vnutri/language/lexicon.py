@@ -119,4 +119,4 @@ def _shipped_lexicon(name: str) -> Lexicon:
 
 def open_own_table(path: Path) -> OwnTable:
     by_words = default_lexicon().by_words
-    return load_own_table(path, lambda name: (food := by_words.get(words(name))) and food.name)
+    return load_own_table(path, lambda name: food.name if (food := by_words.get(words(name))) else None)

@@ -14,7 +14,7 @@ from vnutri.foods.editions import CIQUAL, COFID, USDA, Edition
 from vnutri.foods.national.mapping_file import mapping_path, read_mapping, write_mapping
 from vnutri.foods.national.published import Published, read_published
 from vnutri.foods.national.table import NEAR, NationalTable, keep_at_hand, shipped
-from vnutri.foods.nutrients import LABELS, PLACE, unit_of
+from vnutri.foods.nutrients import LABELS, PLACE, Values, unit_of
 from vnutri.foods.table import default_table, shares_in
 from vnutri.language.proposing import Candidate, Proposer, distance
 
@@ -124,7 +124,7 @@ def _checked_mapping(table: Published) -> dict[str, str]:
         same = {
             code
             for code in table.rows.keys() & known.cells.keys()
-            if distance(table.rows[code].per_100g, known.row(code).per_100g) <= _SAME_ROW
+            if _is_same(table.rows[code].per_100g, known.row(code).per_100g)
         }
         if len(same) >= max(_LEAST_SHARED_ROWS, len(table.rows) / 2):
             return {
@@ -133,6 +133,10 @@ def _checked_mapping(table: Published) -> dict[str, str]:
                 if same.issuperset(shares_in(codes.lstrip(NEAR)))
             }
     return {}
+
+
+def _is_same(one: Values, other: Values) -> bool:
+    return one[1:3] == other[1:3] or distance(one, other) <= _SAME_ROW
 
 
 def _in_other_units(table: Published, mapping: Mapping[str, str]) -> Iterator[str]:

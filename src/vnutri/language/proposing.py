@@ -3,7 +3,7 @@
 import math
 import re
 from collections.abc import Iterable, Mapping
-from functools import cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from vnutri.foods.carbohydrate import Carbohydrate, converted
@@ -14,6 +14,8 @@ from vnutri.foods.table import Food, Named
 from vnutri.language.words import is_word_of_name, wording, words
 
 _MOST_CANDIDATES = 3
+_LATIN_NAME = re.compile(r"\([A-Z][a-z]+ [a-z]+[^)]*\)")
+_LEAF = frozenset(words("leaves"))  # A table often leaves it unsaid.
 # A cost is what speaks against a row.
 _SURE, _LIKELY, _WORTH_SHOWING = 0.6, 1.3, 4.0
 _STRANGE, _OTHER_NAME, _OTHER_HEAD, _OTHER_FORM, _OTHER_STATE = 0.6, 0.45, 0.9, 0.9, 1.5
@@ -34,6 +36,7 @@ class Candidate(NamedTuple):
         return self.cost <= _LIKELY
 
 
+@lru_cache(maxsize=20_000)
 def _said(text: str) -> frozenset[str]:
     """ "Chick peas" and "chickpeas" are one word."""
     joined = re.sub(wording("tables")["compounds"], r"\1", text, flags=re.IGNORECASE)
@@ -43,6 +46,10 @@ def _said(text: str) -> frozenset[str]:
 @cache
 def _list(name: str) -> frozenset[str]:
     return _said(wording("tables")[name])
+
+
+def _also(name: str) -> list[str]:
+    return list(wording("tables")["also"].get(name, ()))
 
 
 def distance(one: Values, other: Values) -> float:
@@ -69,14 +76,15 @@ class Proposer:
         return {food.name: self.candidates(food, others) for food, others in foods}
 
     def candidates(self, food: Food, other_names: Iterable[str]) -> list[Candidate]:
-        names = [_said(name) for name in (food.name, *other_names)]
+        names = [_said(name) for name in (food.name, *other_names, *_also(food.name))]
         own = meant = names[0]
         # USDA's row says more of the food, unless it is a blend or stands in for it.
         if " + " not in food.source and not own.isdisjoint(described := _said(food.description)):
             clauses = re.split(r"[,(]", food.description)
             names.append(_said(" ".join(clauses[:2])) - (_list("classes") - own))
             own, meant = own | described, own | _said(clauses[0])
-        known = own.union(*names)
+        known, forms = own.union(*names), _list("forms")
+        meant |= {"powder"} if food.kind == "spice" else set()
         values = converted(food.per_100g, USDA.carbohydrate, self.carbohydrate)
         costs: dict[str, float] = {}
         for place, name in enumerate(names):
@@ -89,7 +97,7 @@ class Proposer:
                 cost = (
                     self._words_cost(code, own | name, known)
                     + _OTHER_NAME * bool(place)
-                    + _OTHER_FORM * bool(said & _list("forms") - meant - name)
+                    + _OTHER_FORM * bool(forms & (said - meant - name | names[0] - said - _LEAF))
                     + _OTHER_STATE * bool(is_other_state)
                     + _PER_DISTANCE * distance(values, self.rows[code].per_100g)
                 )
@@ -100,7 +108,7 @@ class Proposer:
     def _words_cost(self, code: str, own: frozenset[str], known: frozenset[str]) -> float:
         """`own` are the words of the food as it is meant, and `known` those of all its names."""
         head = _said(re.split(r"[,(]| or ", self.rows[code].name)[0])
-        others = self.said[code] - own - _list("cooked")
+        others = _said(_LATIN_NAME.sub("", self.rows[code].name)) - own - _list("cooked")
         strange = others - known - _list("harmless") - _list("classes")
         return (
             _STRANGE * math.sqrt(len(strange))

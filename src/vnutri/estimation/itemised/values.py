@@ -49,9 +49,11 @@ def with_values(rows: Sequence[Row], findings: Findings, dish: Floats) -> list[R
 
 
 def with_losses(row: Row, cooking: Cooking | None, dish: Floats) -> Row:
+    if cooking is None:
+        return replace(row, retention=None)
     is_soup = dishes()[int(dish.argmax())].course == "soup"
     is_on_top = row.cue in ("garnish", "side")
-    retention = cooking and retention_for(row.food, cooking, is_soup=is_soup, is_on_top=is_on_top)
+    retention = retention_for(row.food, cooking, is_soup=is_soup, is_on_top=is_on_top)
     return replace(row, retention=retention)
 
 

@@ -14,7 +14,7 @@ _ACIDS = "(fatty acids?|fats?|fa|fas)"
 # earlier pattern is read, and the other fills its gaps. They are parted by semicolons.
 _NAMES = {
     "kcal": "enerc|enerc ?(kcal|kj)|energ(y|ie)( value| reglement ue .*)?|kcals?|calories|kj;"
-    "energ(y|ie) .*",
+    "energie n x .*",
     "protein_g": "prot(cnt)?|procnt|proteins?|proteines( n x facteur de jones)?;"
     "proteine?s? n x .*|crude protein",
     "fat_g": "fat|lipide?s?( fat)?;fatce|crude fat|fat or fatce",

@@ -30,7 +30,7 @@ class TableRow:
     @classmethod
     def of(cls, name: str, values: list[Value | None]) -> "TableRow":
         per_100g = tuple(v and round(v.amount / (2 if v.is_limit else 1), 6) for v in values)
-        return cls(name, per_100g, frozenset(i for i, v in enumerate(values) if v and v.is_limit))  # type: ignore[arg-type]
+        return cls(name, per_100g, frozenset(i for i, v in enumerate(values) if v and v.is_limit))
 
     @classmethod
     def from_cells(cls, cells: list[str]) -> "TableRow":
