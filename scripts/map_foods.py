@@ -14,10 +14,9 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from vnutri.foods.national.table import NEAR, NationalTable, shipped
-from vnutri.foods.national.valuing import row_of
+from vnutri.foods.national.valuing import is_far, row_of
 from vnutri.foods.table import default_table
 from vnutri.language.proposing import Proposer
-from vnutri.research.accuracy.tables import is_far
 
 EXPLAINED_PATH = Path(__file__).with_name("mapping_explained.csv")
 TABLES = ("cofid", "ciqual")

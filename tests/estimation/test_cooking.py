@@ -19,7 +19,8 @@ def rows(estimate):
 
 
 @pytest.mark.parametrize(
-    ("cooking", "code", "kept"), [("boiled", "3775", 0.75), ("Stir-fried", "3785", 0.85), ("raw", None, 1)]
+    ("cooking", "code", "kept"),
+    [("boiled", "3775", 0.75), ("Stir-fried", "3785", 0.85), ("raw", None, 1)],
 )
 def test_usda_s_factor_is_applied_and_named(cooking, code, kept):
     estimate = estimate_recipe(["100 g broccoli"], cooking=cooking)

@@ -35,7 +35,7 @@ A;CEREALS;;;;;;;
 002;Rice, white, boiled;569;2,7;Tr;30;N;5;40
 003;Ladies finger (Abelmoschus esculentus);115;2,1;0,2;3,6;800;66;3
 004;Onion, big (Allium cepa);201;1,5;0,2;9,6;< 400;18;1
-005;Ukazi leaves, raw;418,4;5;1;17;4000;see note;
+005;Kenkiliba leaves, raw;418,4;5;1;17;4000;see note;
 """
 
 
@@ -67,7 +67,11 @@ def test_a_row_has_the_values_of_its_table(table, source, kcal, carbs_g, carbohy
 
 
 def test_what_a_table_lacks_is_borrowed_and_marked():
-    onion, miso, usda = only("100 g onion", "cofid"), only("100 g miso", "cofid"), only("100 g miso", "usda")
+    onion, miso, usda = (
+        only("100 g onion", "cofid"),
+        only("100 g miso", "cofid"),
+        only("100 g miso", "usda"),
+    )
     assert "iron_mg" in onion.borrowed and "kcal" not in onion.borrowed
     assert (miso.borrowed, miso.food_source, miso.kcal) == (("all",), usda.food_source, usda.kcal)
     total_g, fibre_g, sugar_g = (usda.nutrients[n] for n in ("carbs_g", "fibre_g", "sugar_g"))
@@ -92,11 +96,13 @@ def test_inferred_and_unidentified_rows_are_in_the_table(lexicon):
     assert all(row.food_source.startswith("Ciqual") for row in named)
     assert unnamed.kcal != pytest.approx(usda.ingredients[-1].kcal, rel=0.01)
     assert [r.grams for r in named] == [r.grams for r in usda.ingredients[:-1]]
-    assert sum(r.kcal for r in ciqual.ingredients) == pytest.approx(ciqual.total["kcal"].value, abs=0.01)
+    assert sum(r.kcal for r in ciqual.ingredients) == pytest.approx(
+        ciqual.total["kcal"].value, abs=0.01
+    )
 
 
 def test_every_row_far_from_usda_is_explained():
-    assert list(runpy.run_path(ROOT / "scripts" / "map_foods.py")["faults"]()) == []
+    assert list(runpy.run_path(str(ROOT / "scripts" / "map_foods.py"))["faults"]()) == []
 
 
 def test_the_shipped_tables_are_the_published_ones(data, tmp_path):
@@ -104,7 +110,9 @@ def test_the_shipped_tables_are_the_published_ones(data, tmp_path):
     (tmp_path / "t.csv").write_bytes(gzip.decompress(packed.read_bytes()))
     table = read_published(tmp_path / "t.csv")
     assert table.carbohydrate == "monosaccharide"
-    assert {code: row.to_cells() for code, row in table.rows.items()} == national.shipped("cofid").cells
+    assert {code: row.to_cells() for code, row in table.rows.items()} == national.shipped(
+        "cofid"
+    ).cells
 
 
 def test_a_table_is_read_as_published(own):
@@ -131,11 +139,22 @@ def test_the_sheets_of_a_workbook_are_joined(tmp_path):
             sheet.append(row)
     book.save(tmp_path / "t.xlsx")
     row = only("100 g okra", tmp_path / "t.xlsx")
-    assert [row.nutrients[n] for n in ("kcal", "iron_mg", "zinc_mg", "sodium_mg")] == [30, 1.5, 0, 40]
+    assert [row.nutrients[n] for n in ("kcal", "iron_mg", "zinc_mg", "sodium_mg")] == [
+        30,
+        1.5,
+        0,
+        40,
+    ]
 
 
 def test_a_mapping_is_proposed_and_her_edits_stand(own):
-    lines = ["100 g rice", "100 g cooked rice", "100 g bhindi", "100 g ukazi leaves", "100 g beef"]
+    lines = [
+        "100 g rice",
+        "100 g cooked rice",
+        "100 g bhindi",
+        "100 g kenkiliba leaves",
+        "100 g beef",
+    ]
     rows = estimate_recipe(lines, table=own).ingredients
     assert [row.food_source for row in rows[:4]] == [f"own.csv 00{i}" for i in (1, 2, 3, 5)]
     assert (rows[3].kcal, rows[3].nutrients["carbs_g"], rows[4].borrowed) == (100, 17, ("all",))
@@ -143,7 +162,11 @@ def test_a_mapping_is_proposed_and_her_edits_stand(own):
     edited = "food;code\nbhindi;4\nrice;001:0,5 002:0,5\ncooked rice;\n"
     (mapping := own.with_name("own.mapping.csv")).write_text(edited)
     rows = estimate_recipe(lines, table=own).ingredients
-    assert [row.food_source[:12] for row in rows[:3]] == ["own.csv 001 ", "USDA SR28 20", "own.csv 004"]
+    assert [row.food_source[:12] for row in rows[:3]] == [
+        "own.csv 001 ",
+        "USDA SR28 20",
+        "own.csv 004",
+    ]
     assert mapping.read_text() == edited
 
 
@@ -167,7 +190,10 @@ def test_a_fault_in_the_mapping_is_named_with_its_line(own, line, cause):
     [
         ("a,b\n1,2\n", "no foods under a header"),
         ("name,kcal,protein,fat\nrice,1,1,1\n", "recognised as carbs_g"),
-        ("code,name,kcal,protein,fat,carbs\n1,a,1,1,1,1\n1,b,2,1,1,1\n", "row 3: 1 is listed twice"),
+        (
+            "code,name,kcal,protein,fat,carbs\n1,a,1,1,1,1\n1,b,2,1,1,1\n",
+            "row 3: 1 is listed twice",
+        ),
     ],
 )
 def test_what_is_no_table_is_refused(tmp_path, text, cause):

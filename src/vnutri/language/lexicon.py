@@ -119,4 +119,6 @@ def _shipped_lexicon(name: str) -> Lexicon:
 
 def open_own_table(path: Path) -> OwnTable:
     by_words = default_lexicon().by_words
-    return load_own_table(path, lambda name: food.name if (food := by_words.get(words(name))) else None)
+    return load_own_table(
+        path, lambda name: food.name if (food := by_words.get(words(name))) else None
+    )

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterable
+from fractions import Fraction
 
 from vnutri.foods.cooking import Cooking, Method, Origin
 from vnutri.language.numbers import tidy
@@ -34,7 +35,7 @@ _NOT_DONE = re.compile(r"\b(no need to|do not|don['’]?t|never|without|not|no)[
 _OTHER_HEAT = re.compile(r"\b(cook\w*|heat\w*|hot|melt\w*|toast\w*|warm\w*|pan|saucepan|pot)\b")
 _COLD_WORK = re.compile(r"\b(mix|toss|blend|whisk|stir|combine|chill|arrange|shake)\b")
 _DRAINED = re.compile(r"\b(drain|strain|slotted)")
-_TIME = re.compile(r"(\d+(?:\.\d+)?|an) ?(min|h(?:ou)?r)")
+_TIME = re.compile(r"(\d+ \d/[1-9]|\d/[1-9]|\d+(?:\.\d+)?|\ban) ?(min|h(?:ou)?r)")
 _WAITING = re.compile(r"\b(cool|chill|rest|marina|soak|rise|prove|refrigerat|fridge|stand|freez)")
 _MOST_MINUTES, _MOST_CHARS = 24 * 60, 2000
 
@@ -79,7 +80,7 @@ def _has(pattern: str, text: str) -> bool:
 def _longest_minutes(sentences: list[str]) -> float | None:
     heated = "|".join(("cook", *_DOING.values()))
     minutes = [
-        (1.0 if count == "an" else float(count)) * (1 if unit == "min" else 60)
+        float(sum(map(Fraction, count.replace("an", "1").split()))) * (1 if unit == "min" else 60)
         for sentence in sentences
         if _has(heated, sentence)
         for count, unit in _TIME.findall(tidy(_WAITING.split(sentence)[0]))

@@ -53,9 +53,7 @@ class OwnTable:
         named = ", ".join(map(repr, unused[:_MOST_NAMED])) + " and others" * bool(
             unused[_MOST_NAMED:]
         )
-        said = (
-            f"{self.path}: {len(unused)} columns are not used: {named}. `vnutri tables` lists them."
-        )
+        said = f"{self.path}: these columns are not used: {named}. `vnutri tables` lists them."
         return [*self.published.notes, self.coverage, *[said] * bool(unused)]
 
 

@@ -12,6 +12,7 @@ from vnutri.foods.own import OWN_SOURCE
 from vnutri.foods.table import WORKED_OUT, Food, blended, shares_in
 
 ALL_BORROWED = ("all",)
+_FAR_SHARE = 0.25
 _FAT, _CARBS, _SUGAR, _FIRST_MINERAL = (
     PLACE[name] for name in ("fat_g", "carbs_g", "sugar_g", "calcium_mg")
 )
@@ -50,6 +51,12 @@ def row_of(table: NationalTable, codes: str) -> TableRow:
         return rows[0]
     per_100g, name = blended([(row.per_100g, row.name) for row in rows], list(shares.values()))
     return TableRow(name, per_100g)
+
+
+def is_far(table: NationalTable, food: Food) -> bool:
+    """Whether the energy of a mapped food's row is over a quarter from USDA's."""
+    kcal, usda_kcal = row_of(table, table.mapping[food.name]).per_100g[0], 100 * food.kcal_per_g
+    return kcal is not None and abs(kcal - usda_kcal) > _FAR_SHARE * usda_kcal
 
 
 def _from_rows(table: NationalTable, codes: str, food: Food) -> Valued:

@@ -6,21 +6,14 @@ import numpy as np
 
 from vnutri.foods.editions import CIQUAL, COFID, SHIPPED
 from vnutri.foods.national.table import NEAR, NationalTable, shipped
-from vnutri.foods.national.valuing import ALL_BORROWED, row_of
-from vnutri.foods.table import Food, default_table
+from vnutri.foods.national.valuing import ALL_BORROWED, is_far, row_of
+from vnutri.foods.table import default_table
 from vnutri.language.proposing import Proposer, distance
 from vnutri.pipeline import estimate_recipe
 from vnutri.research.accuracy.scoring import Bench, Result, odd, result, values_of
 from vnutri.research.statistics import median
 
-FAR_SHARE = 0.25
 _ALIKE = 0.15
-
-
-def is_far(table: NationalTable, food: Food) -> bool:
-    """Whether the energy of a mapped food's row is over a quarter from USDA's."""
-    kcal, usda_kcal = row_of(table, table.mapping[food.name]).per_100g[0], 100 * food.kcal_per_g
-    return kcal is not None and abs(kcal - usda_kcal) > FAR_SHARE * usda_kcal
 
 
 def measure(bench: Bench) -> Iterator[Result]:
