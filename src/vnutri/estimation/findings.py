@@ -7,7 +7,7 @@ from typing import Literal
 
 from vnutri.common.errors import InputError
 from vnutri.foods.amount import Amount
-from vnutri.foods.cooking import Cooking
+from vnutri.foods.cooking import Cooking, Method
 from vnutri.foods.editions import Edition
 from vnutri.foods.table import Food
 from vnutri.language.phrases import Cue
@@ -91,6 +91,8 @@ class Corrections:
     cooked_weight_g: float | None = None
     eaten: float | None = None
     eaten_unit: Literal["percent", "servings", "g"] = "percent"
+    cooking: Method | None = None
+    """How the dish was cooked, where what was found is wrong."""
     reviewed_by: str | None = None
     reviewed_at: str | None = None
     """When the result was marked as reviewed, in ISO 8601."""
@@ -99,6 +101,12 @@ class Corrections:
         require_positive("servings", self.servings, MAX_SERVINGS)
         require_positive("the cooked weight", self.cooked_weight_g, MAX_GRAMS)
         require_positive("the portion eaten", self.eaten, MAX_GRAMS)
+
+
+def cooking_in(findings: Findings, corrections: Corrections) -> Cooking | None:
+    if corrections.cooking is None:
+        return findings.cooking
+    return Cooking(corrections.cooking, "user", findings.cooking and findings.cooking.minutes)
 
 
 def require_positive(name: str, value: float | None, most: float) -> None:

@@ -4,7 +4,7 @@ from dataclasses import asdict, dataclass, replace
 from typing import Any, Literal
 
 from vnutri.common.provenance import Provenance
-from vnutri.estimation.findings import Corrections, Findings
+from vnutri.estimation.findings import Corrections, Findings, cooking_in
 from vnutri.foods.carbohydrate import CARBOHYDRATE_WORDS, Carbohydrate
 from vnutri.foods.composition import FOOD_TABLE_VERSION
 from vnutri.foods.cooking import Cooking
@@ -19,7 +19,6 @@ Only `counted` rows are added up."""
 COOKED_WEIGHT = "cooked_weight_g"
 TYPICAL = "typical"
 UNIDENTIFIED = "unidentified"
-ALL_BORROWED = ("all",)
 _NEWER_KEYS = (
     "id",
     "cue",
@@ -86,7 +85,7 @@ class Ingredient:
     notes: tuple[str, ...]
     changes: tuple[str, ...]
     borrowed: tuple[str, ...] = ()
-    """The nutrients that the result's table lacks for this food, and that are USDA's. ALL_BORROWED
+    """The nutrients that the result's table lacks for this food, and that are USDA's. Just "all"
     if it lacks the food."""
     retention: str | None = None
     """The code and name of the USDA retention factors that were applied."""
@@ -169,7 +168,7 @@ class Estimate:
     @property
     def cooking(self) -> Cooking | None:
         """What the retention factors were chosen for."""
-        return self.findings.cooking
+        return cooking_in(self.findings, self.corrections)
 
     @property
     def duration_s(self) -> float | None:
