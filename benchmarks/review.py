@@ -35,7 +35,7 @@ def measure(page: Page, address: str, count: int) -> None:
     started = time.perf_counter()
     page.goto(address)
     page.wait_for_function(
-        "(n) => document.querySelector('#results').children.length == n", arg=count
+        "(n) => document.querySelector('#count')?.textContent.includes(n)", arg=f"{count:,} left"
     )
     print(f"{count} results open in {time.perf_counter() - started:.2f} s")
     page.get_by_text("forty").first.click()

@@ -9,10 +9,9 @@ import pytest
 from PIL import Image
 from scipy import ndimage
 
-from vnutri import VNutriError
 from vnutri.media.cook import Cook
 from vnutri.media.writing import write_video
-from vnutri.records.jobs import read_jobs
+from vnutri.records.batch import read_jobs
 
 
 def table_of(path):
@@ -105,5 +104,6 @@ def test_names_stay_in_the_folder_and_never_collide(tmp_path):
     (path := tmp_path / "list.csv").write_text("dish,files\n../../up,a.mp4\n")
     assert read_jobs(path, tmp_path)[0].name == "up"
     path.write_text("dish,files\nSoup,a.mp4\nsoup,b.mp4\n")
-    with pytest.raises(VNutriError, match="both be saved"):
-        read_jobs(path, tmp_path)
+    assert [job.name for job in read_jobs(path, tmp_path)] == ["Soup-a", "soup-b"]
+    path.write_text("dish,files\nsoup,a.mp4\nsoup,a.mov\nsoup-a,b.mp4\nsoup-a-b,c.mp4\n,soup.mp4\n")
+    assert len({job.name.lower() for job in read_jobs(path, tmp_path)}) == 5

@@ -13,7 +13,7 @@ from vnutri.common.cache import digest
 from vnutri.media.cook import Cook
 from vnutri.media.writing import write_video
 from vnutri.records import batch, changes
-from vnutri.records.jobs import read_jobs
+from vnutri.records.batch import read_jobs
 from vnutri.records.results import Record
 
 FOODS = "name,kcal,protein_g,fat_g,carbs_g\nbutter,{},0,{},0\n"
@@ -127,7 +127,7 @@ def test_a_namesake_or_a_move_loses_nothing(run, source, out, monkeypatch):
     assert str(moved) in (out / "p1-monday.files" / "sources.json").read_text()
 
 
-@pytest.mark.parametrize("name", ["summary.csv", "failures.csv", "dictionary.csv", "butter.json"])
+@pytest.mark.parametrize("name", ["summary.csv", "failures.csv", "intake.csv", "butter.json"])
 @pytest.mark.parametrize("ran_before", [False, True])
 def test_a_file_of_the_users_is_never_replaced(run, source, out, name, ran_before):
     if ran_before:

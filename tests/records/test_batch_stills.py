@@ -11,7 +11,7 @@ from vnutri.common.provenance import FileId, FootageId
 from vnutri.media.cook import Cook
 from vnutri.output.exports import files_cell
 from vnutri.records import batch, changes
-from vnutri.records.jobs import read_jobs
+from vnutri.records.batch import read_jobs
 from vnutri.records.pictures import sources_of
 from vnutri.records.results import Record
 from vnutri.sources.captions import screens

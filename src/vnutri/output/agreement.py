@@ -6,29 +6,31 @@ from typing import Any
 
 import numpy as np
 
-from vnutri.estimation.result import Estimate
-from vnutri.foods.nutrients import LABELS, MAIN_NUTRIENTS, unit_of
+from vnutri.estimation.result import Nutrition
+from vnutri.foods.nutrients import LABELS, MAIN_NUTRIENTS, NUTRIENTS, unit_of
 from vnutri.foods.typical import Floats
 from vnutri.output.exports import csv_text
-from vnutri.records.weighed import Weighed
+from vnutri.records.roster import Roster
+from vnutri.records.weighed import Weighed, match_weighed
 
 _LIMIT_Z = 1.96
 
 
 def compare(
-    results: Mapping[str, Estimate], weighed: Weighed
+    totals: Mapping[str, Nutrition | None], records: Weighed, roster: Roster
 ) -> tuple[dict[str, str | bytes], list[str]]:
     """The contents of agreement.csv and bland-altman.png, and the findings as lines of text."""
-    totals = {name.lower(): result.total for name, result in results.items() if result.total}
+    weighed, unmatched = match_weighed(records, roster)
     pairs = {
         nutrient: np.array(found)
-        for nutrient in MAIN_NUTRIENTS
+        for nutrient in NUTRIENTS
         if (
             found := [
                 (amount.value, truth)
                 for name, values in weighed.items()
                 if (truth := values[nutrient]) is not None
-                and (amount := totals.get(name, {}).get(nutrient))
+                and (amount := (totals[name] or {}).get(nutrient))
+                and (nutrient in MAIN_NUTRIENTS or not amount.at_least)
             ]
         )
     }
@@ -38,13 +40,14 @@ def compare(
     files: dict[str, str | bytes] = {
         "agreement.csv": csv_text(["nutrient", "n", "mae", "bias", "lower", "upper"], rows)
     }
-    if pairs:
-        files["bland-altman.png"] = _plot(pairs)
+    if main := {name: values for name, values in pairs.items() if name in MAIN_NUTRIENTS}:
+        files["bland-altman.png"] = _plot(main)
     lines = [
         "{nutrient}, whole dish: MAE {mae:.1f}, bias {bias:+.1f} over {n} dishes".format(**row)
         for row in rows
+        if row["nutrient"] in MAIN_NUTRIENTS
     ]
-    if unmatched := [name for name in weighed if name not in totals]:
+    if unmatched := unmatched + [name for name in weighed if not totals[name]]:
         lines.append(f"Weighed, but with no estimate, and so not compared: {', '.join(unmatched)}")
     return files, lines
 

@@ -9,40 +9,31 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
-from vnutri.common.errors import InputError, VNutriError, printable
+from vnutri.common.dates import Order
+from vnutri.common.errors import InputError, VNutriError
 from vnutri.common.files import remove_drafts, writing
 from vnutri.common.progress import Progress
 from vnutri.common.provenance import FileId
 from vnutri.common.workers import run_each
 from vnutri.estimation.result import Estimate
+from vnutri.media.runs import require_interval
 from vnutri.pipeline import run
 from vnutri.records import tables
 from vnutri.records.inbox import remove_abandoned
-from vnutri.records.jobs import Job, read_jobs
+from vnutri.records.jobs import Job, jobs_in_folder
 from vnutri.records.ledger import Entry, Ledger, aside_name
+from vnutri.records.manifest import apply_cooked_weight, jobs_in_manifest
 from vnutri.records.pictures import Pictures, take_pictures
 from vnutri.records.planning import Settings, Task, plan
 from vnutri.records.results import Record
+from vnutri.records.roster import write_roster
 from vnutri.selection.cooks import find_cooks, is_one_cook
 from vnutri.sources.sight.frames import food_in_view
 
+MAX_JOBS = 200_000
 _LONG_FOOTAGE_S = 20 * 60
 _Dishes = dict[str, tuple[Estimate, Pictures]]
 """By what follows the job's name in each dish's."""
-
-
-@dataclass(frozen=True)
-class Origin:
-    participant: str
-    files: tuple[str, ...]
-
-
-@dataclass
-class Outcome:
-    results: dict[str, Estimate] = field(default_factory=dict)
-    failures: dict[str, str] = field(default_factory=dict)
-    deleted: list[str] = field(default_factory=list)
-    origins: dict[str, Origin] = field(default_factory=dict)
 
 
 @contextlib.contextmanager
@@ -54,10 +45,11 @@ def run_batch(
     is_weighed: bool = False,
     again: Collection[str] = (),
     ray_address: str | None = None,
-) -> Iterator[tuple[Outcome, tables.Tables]]:
-    """The folder stays locked while the caller writes the tables. `again` are dishes to estimate
-    anew although nothing has changed, or "all"."""
-    jobs = read_jobs(source, out, settings.interval_s)
+    date_order: Order | None = None,
+) -> Iterator[None]:
+    """Leaves the results and their roster in `out`, which stays locked while the caller writes the
+    tables. `again` are dishes to estimate anew although nothing has changed, or "all"."""
+    jobs = read_jobs(source, out, settings.interval_s, date_order)
     with writing(out):
         out.mkdir(parents=True, exist_ok=True)
         lock = FileLock(out / ".batch.lock", timeout=0)
@@ -67,29 +59,45 @@ def run_batch(
             raise InputError(f"{out}: another batch is writing to this folder") from error
     with contextlib.ExitStack() as held:
         held.callback(lock.release)
-        written = tables.Tables(out)
-        written.require_free(tables.ALWAYS + tables.WITH_WEIGHED * is_weighed)
+        with tables.locked(out) as written:
+            written.require_free(tables.ALWAYS + tables.WITH_WEIGHED * is_weighed)
         remove_abandoned(out)
-        for folder in (out, out / ".done", *out.glob("*.files")):
-            remove_drafts(folder)
+        # A review page may be writing too.
+        with tables.locked(out), Record(out / "any.json").locked():
+            for folder in (out, out / ".done", *out.glob("*.files")):
+                remove_drafts(folder)
         batch = _Batch(jobs, Ledger(out), settings, progress, again)
         batch.run(ray_address)
-        batch.summarise()
-        yield batch.outcome, written
+        batch.finish()
+        yield
+
+
+def read_jobs(
+    source: Path, out: Path, interval_s: float | None = None, date_order: Order | None = None
+) -> list[Job]:
+    """`interval_s` is for every folder, and for the rows that have none of their own."""
+    require_interval(interval_s)
+    if source.is_dir():
+        jobs = jobs_in_folder(source.absolute(), out.resolve(), interval_s)
+    else:
+        jobs = jobs_in_manifest(source, interval_s, date_order)
+    if not 0 < len(jobs) <= MAX_JOBS:
+        raise InputError(f"{source}: {len(jobs)} videos or photos; a batch takes 1 to {MAX_JOBS:,}")
+    return jobs
 
 
 def _estimate(settings: Settings, job: Job) -> tuple[Entry, _Dishes]:
     task = Task(job, settings)
     entry, whole = task.entry(()), task.footage  # Before the work: the files may change meanwhile.
     cooks = {"": whole}
-    if not job.is_one_dish and whole.scan.duration_s > _LONG_FOOTAGE_S:
+    if whole and not job.is_one_dish and whole.scan.duration_s > _LONG_FOOTAGE_S:
         stretches = find_cooks(whole.scan, food_in_view(whole.scan))
         if stretches and not is_one_cook(whole.scan, stretches):
             cooks = {f"-at-{s:.0f}s": whole.stretch(s, e) for s, e in stretches}
     dishes = {}
     for ending, cook in cooks.items():
-        estimate = run(settings.request(cook, job.dish), job.servings)
-        dishes[ending] = estimate, take_pictures(whole, estimate)
+        estimate = run(task.request(cook), job.servings)
+        dishes[ending] = estimate, take_pictures(whole, estimate) if whole else Pictures([], {})
     return replace(entry, dishes=tuple(dishes)), dishes
 
 
@@ -100,11 +108,11 @@ class _Batch:
     settings: Settings
     progress: Progress
     again: Collection[str]
-    outcome: Outcome = field(default_factory=Outcome)
+    failures: dict[str, str] = field(default_factory=dict)
 
     def run(self, ray_address: str | None) -> None:
         planned = plan(self.jobs, self.settings, self.ledger, self.progress)
-        failures = self.outcome.failures = planned.failures
+        failures = self.failures = planned.failures
         known = {r.name for job in self.jobs for r in self.ledger.records(job.name)}
         for name in set(self.again) - known - {"all", *(job.name for job in self.jobs)}:
             raise InputError(f"--again {name}: no dish of this batch has that name")
@@ -118,6 +126,8 @@ class _Batch:
                 or any(self._is_wanted(job, r) for r in self.ledger.records(job.name))
             )
         ]
+        if to_do:  # The dishes can be reviewed as they come.
+            write_roster(self.jobs, self.ledger, failures)
         self.progress.update("Batch", 0, len(to_do))
         outputs = run_each(partial(_estimate, self.settings), to_do, ray_address) if to_do else ()
         for done, (job, output) in enumerate(outputs, start=1):
@@ -211,19 +221,15 @@ class _Batch:
                 f"{now['kcal'].value:,.0f} kcal, and was {seen['kcal'].value:,.0f}."
             )
 
-    def summarise(self) -> None:
-        """Every job ends among the results, the failures or the deleted."""
-        outcome = self.outcome
-        for job in (job for job in self.jobs if job.name not in outcome.failures):
+    def finish(self) -> None:
+        for job in (job for job in self.jobs if job.name not in self.failures):
             for record in self.ledger.records(job.name):
                 try:
-                    if record.path.exists():
-                        outcome.results[record.name] = estimate = record.settle()
-                        outcome.origins[record.name] = _origin(job, estimate)
-                    else:
-                        outcome.deleted.append(record.name)
+                    if note := apply_cooked_weight(job, record):
+                        self.progress.say(note)
                 except VNutriError as error:
-                    outcome.failures[record.name] = str(error)
+                    self.failures[job.name] = str(error)
+        write_roster(self.jobs, self.ledger, self.failures)
         names = {job.name for job in self.jobs}
         if jobless := sorted(
             name for name in self.ledger.entries if name not in names and "/" not in name
@@ -232,15 +238,6 @@ class _Batch:
                 f"Not in the summary, since no job has their footage now: {', '.join(jobless[:20])}"
                 + f" and {len(jobless) - 20:,} more" * (len(jobless) > 20)
             )
-        outcome.failures = dict(sorted(outcome.failures.items()))
-
-
-def _origin(job: Job, estimate: Estimate) -> Origin:
-    """The files go by the names that they have now."""
-    files = estimate.findings.files
-    if len(job.files) == len(files) and job.files[0].is_file():
-        files = tuple(printable(path.name) for path in job.files)
-    return Origin(job.participant, files)
 
 
 def _starts_near(estimate: Estimate, start_s: float) -> bool:

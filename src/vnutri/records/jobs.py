@@ -1,4 +1,4 @@
-"""The work of a batch, from a folder or from a manifest."""
+"""A job of a batch, and the jobs that a folder holds."""
 
 import contextlib
 import os
@@ -12,37 +12,21 @@ from pathlib import Path
 import numpy as np
 
 from vnutri.common.cache import digest
-from vnutri.common.errors import InputError, MediaError, printable
+from vnutri.common.errors import MediaError, printable
 from vnutri.common.progress import warn
-from vnutri.common.spreadsheets import SheetRow, read_rows
 from vnutri.media.paths import (
     LEAST_STILLS,
     Contents,
     contents_of,
     is_photo_name,
-    media_in,
     name_passed_over,
 )
 from vnutri.media.photo import read_header, times_taken
-from vnutri.media.runs import require_interval, runs_among
-from vnutri.pipeline import dish_name
+from vnutri.media.runs import runs_among
+from vnutri.records.helpings import Helping
 from vnutri.records.sources import SOURCES_NAME
 
-MAX_JOBS = 200_000
 _MOST_NAME_BYTES = 150
-_OTHER_NAMES = {
-    name: column
-    for column, names in {
-        "files": "file filename filenames video videos",
-        "dish": "dish_name",
-        "participant": "participant_id",
-        "start": "from start_s start_time starts begin",
-        "end": "to end_s end_time ends stop stop_time",
-        "interval": "interval_s interval_seconds",
-        "servings": "portions serves number_of_servings number_of_portions",
-    }.items()
-    for name in names.split()
-}
 
 
 @dataclass(frozen=True)
@@ -61,26 +45,14 @@ class Job:
     """The manifest's name for it. A job that is done is not done again when this changes."""
     interval_s: float | None = None
     """The whole batch's is set only where there are photos, so that it changes no other job."""
+    recipe: Path | None = None
+    cooked_weight_g: float | None = None
+    helpings: tuple[Helping, ...] = ()
+    """A manifest's rows. Neither these nor the cooked weight have a job done again."""
 
-
-def read_jobs(source: Path, out: Path, interval_s: float | None = None) -> list[Job]:
-    """`interval_s` is for every folder, and for the rows that have none of their own."""
-    require_interval(interval_s)
-    if source.is_dir():
-        jobs = _from_folder(source.absolute(), out.resolve(), interval_s)
-    else:
-        optional = ("dish", "participant", "start", "end", "servings", "interval")
-        rows = read_rows(source, ("files",), optional, _OTHER_NAMES)
-        jobs = [_from_row(row, source.absolute().parent, interval_s) for row in rows]
-    if not 0 < len(jobs) <= MAX_JOBS:
-        raise InputError(f"{source}: {len(jobs)} videos or photos; a batch takes 1 to {MAX_JOBS:,}")
-    # Names are compared without case, as some file systems do.
-    twice = [name for name, count in Counter(job.name.lower() for job in jobs).items() if count > 1]
-    if twice:
-        raise InputError(
-            f"{source}: two dishes would both be saved as {twice[0]!r}; give each a name of its own"
-        )
-    return jobs
+    @property
+    def named_files(self) -> tuple[Path, ...]:
+        return (*self.files, self.recipe) if self.recipe else self.files
 
 
 def file_name(text: str) -> str:
@@ -94,7 +66,7 @@ def file_name(text: str) -> str:
     return name.encode()[:_MOST_NAME_BYTES].decode(errors="ignore") or "dish"
 
 
-def _from_folder(root: Path, out: Path, interval_s: float | None) -> list[Job]:
+def jobs_in_folder(root: Path, out: Path, interval_s: float | None) -> list[Job]:
     """Each recording or run is a job. The first folder under the root names the participant."""
     jobs, others, all_runs = [], [], []
     for folder in _folders(root, out):
@@ -127,9 +99,9 @@ def _from_folder(root: Path, out: Path, interval_s: float | None) -> list[Job]:
             "cooking, by their EXIF times. If each is a plate of its own, give --interval 0."
         )
     # Footage that cannot be read does not take its name from the copy that was converted.
-    jobs = _apart(jobs, lambda job: job.files[0].suffix * bool(job.error))
-    jobs = _apart(jobs, lambda job: job.files[0].suffix)
-    return _apart(jobs, lambda job: digest(job.files[0].relative_to(root).as_posix())[:6])
+    jobs = named_apart(jobs, lambda job: job.files[0].suffix * bool(job.error))
+    jobs = named_apart(jobs, lambda job: job.files[0].suffix)
+    return named_apart(jobs, lambda job: digest(job.files[0].relative_to(root).as_posix())[:6])
 
 
 def _runs_in(contents: Contents, interval_s: float | None) -> list[tuple[Path, ...]]:
@@ -160,7 +132,7 @@ def _folders(root: Path, out: Path) -> Iterator[Path]:
             waiting += sorted(inner, reverse=True)
 
 
-def _apart(jobs: list[Job], ending: Callable[[Job], str]) -> list[Job]:
+def named_apart(jobs: list[Job], ending: Callable[[Job], str]) -> list[Job]:
     """With an ending on each name that several jobs have."""
     uses = Counter(job.name.lower() for job in jobs)
     return [
@@ -169,31 +141,3 @@ def _apart(jobs: list[Job], ending: Callable[[Job], str]) -> list[Job]:
         else job
         for job in jobs
     ]
-
-
-def _from_row(row: SheetRow, folder: Path, interval_s: float | None) -> Job:
-    names = [name.strip() for name in row.required_text("files").split(";") if name.strip()]
-    files = tuple(folder / name.replace("\\", "/") for name in names)
-    if not files:
-        raise row.error("files is empty")
-    start_s, end_s, servings = row.time("start"), row.time("end"), row.number("servings")
-    has_stretch = start_s is not None or end_s is not None
-    default = [row.text("participant"), files[0].stem, f"at-{start_s:.0f}s" if start_s else ""]
-    name = file_name(row.text("dish") or "-".join(filter(None, default)))
-    is_one_dish = has_stretch or servings is not None or bool(row.text("dish"))
-    job = Job(name, row.text("participant"), files, start_s, end_s, servings, is_one_dish)
-    if (own_s := row.time("interval")) is not None:
-        try:
-            require_interval(interval_s := own_s)
-        except InputError as error:
-            raise row.error(str(error)) from error
-    elif interval_s is not None and not _has_photos(files):
-        interval_s = None
-    return replace(job, dish=dish_name(row.text("dish")), interval_s=interval_s)
-
-
-def _has_photos(files: tuple[Path, ...]) -> bool:
-    with contextlib.suppress(MediaError):  # The job reports it.
-        inside = (path for file in files for path in (media_in(file) if file.is_dir() else [file]))
-        return sum(map(is_photo_name, inside)) > 1
-    return False

@@ -34,6 +34,8 @@ class Entry:
     """As `inputs`, but with the files by their place and time, which needs no reading."""
     name_in_0_1: str | None = None
     """Set if version 0.1.0 wrote the entry. `inputs` is then that version's digest."""
+    recorded: str | None = None
+    """When the first file was recorded. Empty if it does not say, and None until it is asked."""
 
 
 _ENTRY = TypeAdapter(Entry)
@@ -41,9 +43,9 @@ _ENTRY = TypeAdapter(Entry)
 
 class Ledger:
     def __init__(self, out: Path) -> None:
-        self._out, self._folder = out, out / ".done"
+        self.out, self._folder = out, out / ".done"
         self.entries: dict[str, Entry] = {}
-        self._names_by_size: dict[int | None, set[str]] = defaultdict(set)
+        self._names_by_mark: dict[int | str | None, set[str]] = defaultdict(set)
         for path in self._folder.rglob("*.json"):
             name = path.relative_to(self._folder).as_posix().removesuffix(".json")
             with contextlib.suppress(OSError, ValueError, TypeError):  # Its job is done again.
@@ -54,10 +56,11 @@ class Ledger:
         return [self.record(name + dish) for dish in dishes]
 
     def record(self, dish: str) -> Record:
-        return Record(self._out / f"{dish}.json")
+        return Record(self.out / f"{dish}.json")
 
-    def names_with_first_size(self, size: int) -> list[str]:
-        return sorted(self._names_by_size[size] & self.entries.keys())
+    def names_with(self, mark: int | str) -> list[str]:
+        """Of the entries that have had this `row`, these `inputs` or a first file of this size."""
+        return sorted(name for name in self._names_by_mark[mark] if name in self.entries)
 
     def write(self, name: str, entry: Entry) -> None:
         write_atomically(self._path(name), _ENTRY.dump_json(entry))
@@ -82,8 +85,9 @@ class Ledger:
 
     def _keep(self, name: str, entry: Entry) -> None:
         self.entries[name] = entry
-        if entry.footage and entry.footage.files:
-            self._names_by_size[entry.footage.files[0].size].add(name)
+        files = entry.footage.files[:1] if entry.footage else ()
+        for mark in (entry.row, entry.inputs, *(file.size for file in files)):
+            self._names_by_mark[mark].add(name)
 
     def _path(self, name: str) -> Path:
         return self._folder / f"{name}.json"

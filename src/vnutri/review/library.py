@@ -3,7 +3,7 @@
 import contextlib
 import hashlib
 import uuid
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any
 
@@ -11,15 +11,19 @@ from platformdirs import user_data_path
 
 from vnutri.common.errors import InputError, VNutriError, printable
 from vnutri.common.provenance import FootageId
+from vnutri.output.cards import Cards, stamp_of
+from vnutri.records.intake import day_order
 from vnutri.records.jobs import file_name
 from vnutri.records.results import CORRECTIONS_SUFFIX, Record
+from vnutri.review.following import Follower
+from vnutri.review.standing import entry_of
 
 
 def default_folder() -> Path:
     return user_data_path("vnutri") / "results"
 
 
-def without_folder(error: Exception, folder: Path) -> str:
+def without_folder(error: Exception | str, folder: Path) -> str:
     """The message as the page shows it, with files by their names alone."""
     return str(error).replace(printable(str(folder)), "").lstrip("/\\")
 
@@ -34,11 +38,26 @@ class Library:
     def __init__(self, folder: Path, opened: Iterable[Path] = ()) -> None:
         self.folder, self._opened = folder.resolve(), [path.resolve() for path in opened]
         self._records: dict[str, Record] = {}
+        self._entries: dict[str, tuple[object, dict[str, Any]]] = {}
+        self._followers: dict[Path, Follower] = {}
 
     @staticmethod
     def id_of(record: Record) -> str:
         """A page asks by this, so that no request ever holds a path."""
         return hashlib.sha256(bytes(record.path)).hexdigest()[:16]
+
+    def ids_in(self, folder: Path) -> Callable[[str], str]:
+        """The id of a batch's dish, from its name."""
+        return lambda name: self.id_of(Record(folder / f"{name}.json"))
+
+    def follower(self, folder: Path) -> Follower:
+        """Of the batch that may have written to the folder."""
+        known = self._followers.get(folder)
+        return known or self._followers.setdefault(folder, Follower(Cards(folder)))
+
+    def close(self) -> None:
+        for follower in list(self._followers.values()):
+            follower.finish()
 
     def refresh(self) -> dict[str, Record]:
         inside = (
@@ -68,18 +87,47 @@ class Library:
         """Called once a record was added, corrected, made anew or deleted, from any thread."""
         if not record.path.exists():
             self._records.pop(self.id_of(record), None)
+        self.follower(record.path.parent).write_soon()
 
     def new_record(self, name: str) -> Record:
         return Record(self.folder / f"{file_name(name)}-{uuid.uuid4().hex[:12]}.json")
 
     def listing(self) -> list[dict[str, Any]]:
-        """Newest first. A file that cannot be read is listed with the reason."""
-        entries = []
-        for record_id, record in self.refresh().items():
-            entry: dict[str, Any] = {"id": record_id, "name": record.name, "saved": 0.0}
-            try:
-                entry |= record.summary() | {"saved": record.path.stat().st_mtime}
-            except VNutriError as error:
-                entry["error"] = without_folder(error, record.path.parent)
-            entries.append(entry)
-        return sorted(entries, key=lambda entry: -entry["saved"])
+        """A batch's dishes and failed jobs by participant and date, after any others, which are
+        newest first. A file that cannot be read is listed with the reason."""
+        records, of_batches = dict(self.refresh()), []
+        for folder in {self.folder, *(path.parent for path in self._opened)}:
+            cards, id_of = self.follower(folder).cards, self.ids_in(folder)
+            with contextlib.suppress(VNutriError):  # The follower says what is wrong.
+                for name, listed in cards.roster().items():
+                    record_id = id_of(name)
+                    is_there = bool(records.pop(record_id, None))
+                    if (is_there or folder == self.folder) and (card := cards.named(name)):
+                        entry = entry_of(card, listed) | {"id": record_id if is_there else None}
+                        of_batches.append(_with_error(entry, card.error, folder))
+        others = (self._entry(record_id, record) for record_id, record in records.items())
+        return sorted(others, key=lambda entry: -entry["saved"]) + sorted(
+            of_batches, key=lambda entry: day_order(*entry["helpings"][0][:2])
+        )
+
+    def _entry(self, record_id: str, record: Record) -> dict[str, Any]:
+        stamp = stamp_of(record.path, record.corrections_path)
+        known_at, entry = self._entries.get(record_id, (None, {}))
+        if known_at == stamp:
+            return entry
+        entry = {"id": record_id, "name": record.name, "saved": 0.0, "helpings": []}
+        try:
+            entry |= record.summary() | {"saved": record.path.stat().st_mtime}
+            entry["files"] = entry["files"][:1]
+            if entry["changes"]:
+                given = record.estimate().corrections
+                entry |= {"reviewed_by": given.reviewed_by, "reviewed_at": given.reviewed_at}
+                entry["is_corrected"] = bool(given.rows)
+        except VNutriError as error:
+            entry = _with_error(entry, str(error), record.path.parent)
+        self._entries[record_id] = stamp, entry
+        return entry
+
+
+def _with_error(entry: dict[str, Any], error: str, folder: Path) -> dict[str, Any]:
+    return entry | {"error": without_folder(error, folder)} if error else entry
