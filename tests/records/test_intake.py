@@ -124,7 +124,9 @@ def test_a_day_with_a_gap_is_never_complete(study, tmp_path):
 
 
 def test_who_ate_what_when_is_changed_without_estimating(study, estimated, tmp_path):
-    study("P1,2024-03-04,stew,a.jpg,,25%,,", "P2,,,b.jpg,,10%,,", "P3,2024-03-04,,,porridge.txt,5%,,")
+    study(
+        "P1,2024-03-04,stew,a.jpg,,25%,,", "P2,,,b.jpg,,10%,,", "P3,2024-03-04,,,porridge.txt,5%,,"
+    )
     for name in ("stew", "P2-b"):
         Record(tmp_path / "out" / f"{name}.json").correct(
             Step("", settings={"reviewed_by": "Ann", "reviewed_at": "2024-03-09T10:00"})

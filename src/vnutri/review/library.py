@@ -2,6 +2,7 @@
 
 import contextlib
 import hashlib
+import re
 import uuid
 from collections.abc import Callable, Iterable
 from pathlib import Path
@@ -130,4 +131,6 @@ class Library:
 
 
 def _with_error(entry: dict[str, Any], error: str, folder: Path) -> dict[str, Any]:
-    return entry | {"error": without_folder(error, folder)} if error else entry
+    """A message starts with the file that it is about, which may be in any folder."""
+    named = re.sub(r"^(?:\w:)?[\\/][^:]*[\\/]", "", error)
+    return entry | {"error": without_folder(named, folder)} if error else entry

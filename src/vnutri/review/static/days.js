@@ -13,8 +13,8 @@ function dayLine({ participant, date, complete, dishes, reviewed, amounts, span,
   const dish = ({ id, title, status }) => el(id && id !== currentId ? "a" : "span",
     { className: status === "counted" ? "" : "gap", ...(id && id !== currentId && { href: `#${id}` }) },
     capital(title) + (status === "counted" ? "" : ` (${status})`));
-  const energy = amounts.kcal === null ? "not known" : `${isComplete ? "" : "at least "}${amounts.kcal} kcal`;
-  const others = Object.entries(MAIN).filter(([key]) => amounts[key] !== null).map(([key, label]) => `${label} ${amounts[key]} g`);
+  const energy = amounts.kcal === null ? "not known" : `${amounts.kcal} kcal`;
+  const others = Object.entries(MAIN).filter(([key]) => amounts[key] !== null).map(([key, label]) => `${label}\u00a0${amounts[key]}\u00a0g`);
   const isUndated = !isComplete && helpings.every(({ status }) => status === "counted");
   return el("li", {},
     el("div", {},
@@ -22,5 +22,5 @@ function dayLine({ participant, date, complete, dishes, reviewed, amounts, span,
         el("span", { className: isComplete ? "tag" : "tag gap" }, isComplete ? "complete" : "incomplete")),
       el("div", { className: "dishes" }, helpings.map(dish)),
       el("small", {}, [`${reviewed} of ${dishes} reviewed`, ...(isComplete ? others : []), ...(isUndated ? [notes] : [])].join(" · "))),
-    el("div", {}, el("div", {}, energy), el("small", {}, span && `80%: ${span}`)));
+    el("div", {}, el("div", {}, energy), el("small", {}, span ? `80%: ${span}` : amounts.kcal === null ? "" : "so far")));
 }

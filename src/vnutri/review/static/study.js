@@ -8,7 +8,10 @@ const TIME = new Intl.DateTimeFormat("en-GB", { dateStyle: "medium", timeStyle: 
 let current = null;
 let asked = 0;
 
-const go = (way) => () => (location.hash = standing(current.id)[way]?.id ?? "");
+const go = (way) => async () => {
+  await loaded(current.id);
+  location.hash = standing(current.id)[way]?.id ?? "";
+};
 const previous = button({ id: "previous", onclick: go("previous") }, "Previous");
 const next = button({ id: "next", onclick: go("next") }, "Next");
 const [place, about, marked] = [el("span", { id: "place", className: "soft" }), el("div", { id: "about" }), el("span", { id: "marked", role: "status" })];
@@ -33,7 +36,7 @@ export async function showStudy(id, dish, reload) {
   showMark(dish);
   // Until the answer comes, what is there is another dish's.
   if (isNew) allHelpings.inert = previous.inert = true;
-  const [study] = await Promise.all([api("GET", `${url}/study`), loaded()]);
+  const [study] = await Promise.all([api("GET", `${url}/study`), loaded(id)]);
   if (turn !== asked) return;
   update(id, { ...study.entry, reviewed_at: dish.reviewed_at, reviewed_by: dish.reviewed_by });
   showPlace(standing(id));
@@ -96,8 +99,10 @@ function showHelpings({ entry, helpings: all }, isNew) {
   const heading = all.length === 1 ? who(all[0]) : [eaters, dates.length === 1 ? day(dates[0]) : `${dates.length} days`].filter(Boolean).join(" · ");
   about.replaceChildren(...(entry ? [el("b", {}, heading), ` · ${entry.dish ?? entry.name}`] : []));
   const lacking = all.filter(({ status }) => status === "no portion").length;
-  helpingsTitle.textContent = (all.length === 1 ? "Portion" : `${all.length} helpings`) + (lacking ? `: ${all.length === 1 ? "missing" : `${lacking} without a portion`}` : "");
-  allHelpings.hidden = !all.length;
+  helpingsTitle.textContent = `${all.length} helpings${lacking ? `, ${lacking} without a portion` : ""}`;
+  [allHelpings.hidden, helpingsTitle.hidden] = [!all.length, all.length === 1];
+  // The dish's own field is empty unless it overrules the manifest.
+  for (const field of document.getElementsByName("eaten")) field.placeholder = all.length > 1 ? "see above" : all[0]?.eaten || "not known";
   if (isNew || helpings.children.length !== all.length) helpings.replaceChildren();
   if (isNew) allHelpings.open = all.length <= MOST_IN_VIEW;
   // A standard recipe may have thousands, so they are made only when they are opened.
@@ -109,7 +114,7 @@ function showHelpings({ entry, helpings: all }, isNew) {
 }
 
 function helpingLine(helping, place) {
-  const field = el("input", { id: `eaten-${place}`, maxLength: 100, placeholder: "25%, 350 g, 1 serving" });
+  const field = el("input", { id: `eaten-${place}`, maxLength: 100, placeholder: "25% or 350 g" });
   const [label, says] = [el("label", { htmlFor: field.id }), el("small", {})];
   const { url, reload } = current;
   let sending = false;

@@ -24,7 +24,11 @@ export function load() {
   }));
 }
 
-export const loaded = () => loading ?? load();
+// A result that was made since the list was fetched is not in it.
+export async function loaded(id) {
+  await loading?.catch(() => {});
+  if (!entries?.some((entry) => entry.id === id)) await load();
+}
 
 export function choose(change = {}) {
   sessionStorage.setItem("filter", JSON.stringify(Object.assign(filter, change)));
