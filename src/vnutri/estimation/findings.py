@@ -70,13 +70,16 @@ class Edit:
     amount_text: str = ""
     status: Literal["counted", "discarded", "removed"] | None = None
     cue: Cue | None = None
-    """What an added line says of the food's use."""
+    """What the typed words say of the food's use."""
+    note: str = ""
+    """What the reader of an added line doubted, or did not count. It goes with that amount."""
 
 
 def merge_edits(earlier: Mapping[str, Edit], later: Mapping[str, Edit]) -> dict[str, Edit]:
     merged = dict(earlier)
     for row_id, edit in later.items():
         changed = {name: value for name, value in vars(edit).items() if value}
+        changed |= {"amount_text": edit.amount_text, "note": edit.note} if edit.amount else {}
         merged[row_id] = replace(merged.get(row_id, Edit()), **changed)
     return merged
 

@@ -23,6 +23,7 @@ ALL_BORROWED = ("all",)
 _NEWER_KEYS = (
     "id",
     "cue",
+    "note",
     "yes_or_no",
     "vessel",
     "list_language",

@@ -135,10 +135,10 @@ def _quoted(tokens: Sequence[Token]) -> str:
     return '"' + " ".join(token.text for token in sorted(tokens, key=lambda t: t.start)) + '"'
 
 
-def weigh_text(text: str, food: Food) -> Amount | None:
+def weigh_text(text: str, food: Food, lexicon: Lexicon | None = None) -> Amount | None:
     """Of a given food: "2 tbsp", "3 large", "2 cups cooked". None unless every word is understood.
     Another form of the food is given as the weight of this one that holds as much energy."""
-    plain, lexicon = tidy(text), default_lexicon()
+    plain, lexicon = tidy(text), lexicon or default_lexicon()
     tokens = tag(plain, lexicon)
     own = {*words(food.name), *words(food.family)}
     rest = [token for token in tokens if token.measure or not own.issuperset(token.words or ["?"])]

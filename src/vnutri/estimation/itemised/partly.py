@@ -6,7 +6,7 @@ from dataclasses import replace
 from vnutri.estimation.itemised.settings import SETTINGS
 from vnutri.sources.evidence import Observation
 
-_WHAT_STAYS = {
+WHAT_STAYS = {
     "dredge": "a coating: only what sticks is counted",
     "brine": "a brine or a marinade that is thrown away: only what stays on the food is counted",
     "strained": "strained out: only what goes into the liquid is counted",
@@ -21,12 +21,12 @@ def eaten_parts(observations: Sequence[Observation]) -> list[Observation]:
     """With amounts cut to what is eaten, and a note on each that is cut."""
     eaten = []
     for seen in observations:
-        if seen.amount and seen.role in (*_WHAT_STAYS, "marinade"):
+        if seen.amount and seen.role in (*WHAT_STAYS, "marinade"):
             share = _share(seen, [o for o in observations if o.source == seen.source])
             if share < 1:
                 is_cut = seen.role != "marinade"
                 amount = seen.amount.times(share if is_cut else 1, SETTINGS.clinging_spread)
-                note = _WHAT_STAYS.get(seen.role, _ALL_COUNTED)
+                note = WHAT_STAYS.get(seen.role, _ALL_COUNTED)
                 seen = replace(
                     seen, amount=amount, doubt="; ".join(filter(None, (seen.doubt, note)))
                 )

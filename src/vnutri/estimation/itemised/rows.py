@@ -7,7 +7,7 @@ from functools import reduce
 from operator import add
 
 from vnutri.estimation.findings import Edit
-from vnutri.estimation.itemised.partly import eaten_parts
+from vnutri.estimation.itemised.partly import WHAT_STAYS, eaten_parts
 from vnutri.estimation.itemised.roles import FRYING_CUES, Role, role_note, role_of, staple_of
 from vnutri.estimation.itemised.settings import SETTINGS
 from vnutri.estimation.result import Status
@@ -47,17 +47,17 @@ class Row:
 
     @property
     def role(self) -> Role:
-        return role_of(
-            self.food,
-            self.cue,
-            self.stated,
-            is_typed=self.stated_by == USER.name and not self.is_added,
-        )
+        return role_of(self.food, self.cue, self.stated, is_typed=self._is_typed)
 
     @property
     def role_note(self) -> str | None:
-        is_own_word = self.stated_by == USER.name and self.role != "frying"
+        is_own_word = self._is_typed and not self.food.is_fat
         return None if is_own_word else role_note(self.food, self.cue, self.stated, self.role)
+
+    @property
+    def _is_typed(self) -> bool:
+        """An added line is read as a recipe's is, and only an amount for a found row overrules."""
+        return self.stated_by == USER.name and not self.is_added
 
     @property
     def is_added(self) -> bool:
@@ -216,13 +216,16 @@ def _edited(row: Row, edit: Edit) -> Row:
         changes.append(
             f"amount set to {edit.amount_text or f'{edit.amount.grams:g} g'} (was {was})"
         )
-        row = replace(row, stated=edit.amount, stated_by=USER.name)
+        notes = tuple(note for note in row.notes if not note.endswith(tuple(WHAT_STAYS.values())))
+        row = replace(row, stated=edit.amount, stated_by=USER.name, notes=notes)
     if edit.status and edit.status != row.status:
         changes.append(edit.status)
         row = replace(row, status=edit.status)
     return replace(
         row,
         confidence=1.0,
+        cue=edit.cue or row.cue,
+        notes=(*row.notes, edit.note) if edit.note else row.notes,
         evidence=tuple(dict.fromkeys((USER.name, *row.evidence))),
         changes=tuple(changes),
     )
