@@ -1,46 +1,28 @@
 """A change as a person makes it, in everyday words, turned into a step of a record."""
 
-import re
+from dataclasses import replace
 from typing import Literal
 
 from vnutri.common.errors import InputError
 from vnutri.estimation.findings import Edit
+from vnutri.estimation.itemised.partly import eaten_parts
 from vnutri.estimation.itemised.revise import food_of
-from vnutri.estimation.result import Estimate, Ingredient
+from vnutri.estimation.itemised.roles import role_of
+from vnutri.estimation.result import TYPICAL, UNIDENTIFIED, Estimate, Ingredient
 from vnutri.foods.amount import Amount, require_possible
 from vnutri.foods.table import Food
-from vnutri.language.lexicon import Lexicon
-from vnutri.language.measures import find_measures
-from vnutri.language.numbers import tidy
-from vnutri.language.phrases import parse_line, weigh_text
+from vnutri.language.lexicon import Lexicon, default_lexicon
+from vnutri.language.phrases import Phrase, parse_line
 from vnutri.language.search import search_composition
+from vnutri.language.typed import measure_in
+from vnutri.language.uses import Context
 from vnutri.language.words import words
+from vnutri.records.amounts import by_eye, grams_text, read_amount, weighed_again
 from vnutri.records.corrections import Step
+from vnutri.sources import USER
+from vnutri.sources.evidence import Observation
 
 _MOST_SUGGESTIONS = 12
-
-
-def read_amount(text: str, food: Food) -> Amount:
-    """ "2 tbsp", "150 g", "3 large". A number alone is refused where it might be a count."""
-    plain = tidy(text)
-    measures = find_measures(plain)
-    if re.fullmatch(r"[\d.]+", plain) and measures and measures[0].count:
-        each_g = food.portions_g.get("each")
-        if each_g and measures[0].count <= 24:
-            raise InputError(
-                f'Is that {plain} g, or {plain} whole? Write "{plain} g" or "{plain} whole".'
-            )
-        plain += " g"
-    elif plain in ("0", "none"):
-        return Amount(0.0, 0.0)
-    amount = weigh_text(plain, food)
-    if amount is None:
-        raise InputError(
-            f"{text!r} is not an amount of {food.name} that can be weighed. "
-            "Try grams, such as 150 g."
-        )
-    require_possible(amount, text)
-    return amount
 
 
 def suggest_foods(query: str, lexicon: Lexicon) -> list[Food]:
@@ -69,10 +51,22 @@ def _row(estimate: Estimate, row_id: str) -> Ingredient:
     raise InputError(f"There is no ingredient {row_id!r}.")
 
 
-def set_amount(estimate: Estimate, row_id: str, text: str) -> Step:
+def set_amount(estimate: Estimate, row_id: str, text: str, lexicon: Lexicon | None = None) -> Step:
     """Each edit carries its food, so that it still stands if a new run no longer finds the row."""
-    food = food_of(estimate, _row(estimate, row_id))
-    return Step(f"{food.name}: {text}", {row_id: Edit(food, read_amount(text, food), text)})
+    food = food_of(estimate, row := _row(estimate, row_id))
+    edit = read_amount(text, food, row.grams.value, lexicon or default_lexicon())
+    says = f"{food.name}: {edit.amount_text}"
+    if edit.food and edit.food.name != food.name:
+        says += f", so changed to {edit.food.name}"
+    return Step(says, {row_id: edit})
+
+
+def confirm_amount(estimate: Estimate, row_id: str) -> Step:
+    row = _row(estimate, row_id)
+    if row.amount_source != TYPICAL:
+        raise InputError(f"The amount of {row.name} is not a typical one, so needs no confirming.")
+    edit = by_eye(food_of(estimate, row), row.grams.value)
+    return Step(f"{row.name}: confirmed as {edit.amount_text}", {row_id: edit})
 
 
 def set_status(
@@ -82,21 +76,59 @@ def set_status(
     return Step(f"{food.name}: {status}", {row_id: Edit(food, status=status)})
 
 
-def swap_food(estimate: Estimate, row_id: str, food: Food) -> Step:
-    return Step(f"{_row(estimate, row_id).name}: changed to {food.name}", {row_id: Edit(food)})
+def swap_food(estimate: Estimate, row_id: str, food: Food, lexicon: Lexicon) -> Step:
+    row, typed = _row(estimate, row_id), estimate.corrections.rows.get(row_id)
+    edit, says = Edit(food), f"{row.name}: changed to {food.name}"
+    if typed and typed.amount:
+        edit = weighed_again(typed, food_of(estimate, row), food, lexicon)
+        says += f", {grams_text(edit.amount.grams)}" if edit.amount else ""
+    return Step(says, {row_id: edit})
 
 
 def add_line(estimate: Estimate, line: str, lexicon: Lexicon) -> Step:
+    """The line counts as it would at the end of a written list of the dish."""
     phrases = parse_line(line, lexicon)
     if not phrases:
         raise InputError(f"No food in the table matches {line!r}.")
     taken, rows = {row.id for row in (*estimate.ingredients, *estimate.left_out)}, {}
-    for phrase in phrases:
+    for phrase, eaten in zip(phrases, _in_the_dish(estimate, phrases), strict=True):
         require_possible(phrase.amount, line)
-        row_id = phrase.food.name
+        row_id = eaten.food.name
         while row_id in taken or row_id in rows:
             row_id += "+"
+        is_thrown_away = role_of(eaten.food, eaten.role, eaten.amount) == "discarded"
         rows[row_id] = Edit(
-            phrase.food, phrase.amount, line if phrase.amount else "", cue=phrase.cue
+            eaten.food,
+            eaten.amount,
+            _amount_text(line, eaten, lexicon),
+            "discarded" if is_thrown_away else None,
+            eaten.role,
+            eaten.doubt and f"{line!r}: {eaten.doubt}",
         )
     return Step(f"added {line}", rows)
+
+
+def _in_the_dish(estimate: Estimate, added: list[Phrase]) -> list[Observation]:
+    """What sticks of a dredge, and whether oil is a bath, depends on the other foods."""
+    rows = [row for row in estimate.ingredients if row.id != UNIDENTIFIED]
+    there = [Phrase(food_of(estimate, row), Amount(row.grams.value, 0.0)) for row in rows]
+    stated = [
+        replace(phrase, amount=None) if row.amount_source == TYPICAL else phrase
+        for row, phrase in zip(rows, there, strict=True)
+    ]
+    context = Context(estimate.title, [""] * (len(there) + len(added)), stated + added, "")
+    seen = [
+        Observation(p.food, USER.name, 1.0, amount=p.amount, role=p.cue, doubt=p.doubt)
+        for p in there + context.with_uses()[len(there) :]
+    ]
+    return eaten_parts(seen)[len(there) :]
+
+
+def _amount_text(line: str, eaten: Observation, lexicon: Lexicon) -> str:
+    """Of a line that may hold several foods, the words for this one's amount."""
+    if eaten.amount is None:
+        return ""
+    measure = measure_in(line, eaten.food, eaten.amount.grams, lexicon)
+    if measure is None:
+        return grams_text(eaten.amount.grams)
+    return f"{measure} whole" if measure.isdigit() else measure
