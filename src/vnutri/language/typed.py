@@ -17,10 +17,15 @@ from vnutri.language.words import words
 
 State = Literal["raw", "dry", "cooked", "drained", ""]
 _FLESH = ("meat", "fish")
-_COOKED = re.compile(r"\b(?:cooked|boiled|roast(?:ed)?|baked|grilled)\b")
+_COOKED = re.compile(r"\b(?:cooked|boiled|roasted|^roast|baked|grilled)\b")
 _PREPARED = {"cooked", "boiled", "canned", "soaked"}
 _SHARES = {"half": "1/2", "third": "1/3", "quarter": "1/4"}
 _LAST_SHARE = re.compile(rf"(?:^|(?<=of ))(?:a |1 )?({'|'.join(_SHARES)})$")
+_OF_WEIGHT = (
+    "cooked", "weighed-cooked", "raw", "dry", "dried", "soaked", "canned", "drained", "fresh",
+    "frozen", "boneless", "bone-in", "as-bought", "whole",
+)  # fmt: skip
+"""States that change what a food weighs, and hardly what it holds."""
 _MEASURING = ("measure", "size", "unit", "state", "scope")
 
 
@@ -53,7 +58,12 @@ def read_typed(text: str, food: Food, lexicon: Lexicon) -> Phrase | None:
             plain = plain if token.measure else plain[: token.start] + plain[token.end :]
             break
     amount = _weigh(plain, food, lexicon)
-    return amount and Phrase(food, amount, cue)
+    if amount and any(t.part in ("state", "percent") and t.value not in _OF_WEIGHT for t in tokens):
+        # Skimmed milk is another food, and no smaller amount of whole milk.
+        own = [t for t in tag(plain, lexicon) if t.food]
+        read = parse_line(plain if own else f"{plain} {food.name}", lexicon)
+        return read[0] if len(read) == 1 and read[0].amount else None
+    return Phrase(food, amount, cue) if amount else None
 
 
 def _without_frying(plain: str, food: Food, lexicon: Lexicon) -> tuple[str, Cue]:
@@ -98,11 +108,13 @@ def is_count(text: str, lexicon: Lexicon) -> bool:
     return not any(token.measure and token.measure.unit for token in tag(tidy(text), lexicon))
 
 
-def is_weight(text: str, lexicon: Lexicon) -> bool:
-    """ "1.5 kg" and "300 g cooked", without a food."""
+def weight_in(text: str, lexicon: Lexicon) -> float | None:
+    """The grams that "1.5 kg" or "300 g cooked" states. None for a volume, a count or a food."""
     tokens = tag(tidy(text), lexicon)
     measures = [token.measure for token in tokens if token.measure]
-    return len(measures) == 1 and measures[0].is_mass and not any(t.food for t in tokens)
+    if len(measures) != 1 or not measures[0].is_mass or any(token.food for token in tokens):
+        return None
+    return measures[0].unit.g * measures[0].count if measures[0].unit else None
 
 
 def measure_in(text: str, food: Food, grams: float, lexicon: Lexicon) -> str | None:

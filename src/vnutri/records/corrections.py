@@ -58,6 +58,10 @@ class Log:
         log = replace(self, steps=steps, seen=seen)
         return log.showing(log.shown(found, len(steps)))
 
+    def follows(self, earlier: "Log") -> bool:
+        """Whether it is `earlier` and one step more."""
+        return self.result == earlier.result and self.steps[:-1] == earlier.steps
+
     def showing(self, estimate: Estimate) -> "Log":
         figures = {len(self.steps): _figures(estimate)} if self.steps else {}
         return replace(self, seen=self.seen | figures, summary=summary_of(estimate.to_dict()))

@@ -100,8 +100,11 @@ class Record:
             interval_s = made.get("interval_s") if made else None
             return FootageId(files, findings["start_s"], findings["duration_s"] or 0.0, interval_s)
 
+    def log(self) -> Log:
+        return self._open().log
+
     def steps(self) -> list[Step]:
-        return self._open().log.steps
+        return self.log().steps
 
     def estimate(self) -> Estimate:
         return self._shown(self._open())
@@ -145,6 +148,15 @@ class Record:
                 raise StaleError("This dish was changed in another tab, so nothing was undone.")
             opened = replace(opened, log=opened.log.with_steps(opened.found, steps[:-1]))
             self._save(opened)
+            return self._shown(opened)
+
+    def redo(self, log: Log) -> Estimate:
+        """Put back the `log` that there was before the last `undo`."""
+        with self.locked():
+            opened = self._open()
+            if not log.follows(opened.log):
+                raise StaleError("This dish has changed since, so nothing was redone.")
+            self._save(opened := replace(opened, log=log))
             return self._shown(opened)
 
     def all_steps(self) -> list[Step]:

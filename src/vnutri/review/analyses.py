@@ -3,7 +3,7 @@
 import logging
 import shutil
 import uuid
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field, replace
 from itertools import chain
@@ -41,6 +41,8 @@ class Analysis:
     remade: Record | None = None
     """The result that is to be replaced, if the user asked for that."""
     dish: str | None = None
+    lacking: Sequence[str] = ()
+    """Warnings of footage that was dropped with these files, and cannot be read."""
     notes: list[str] = field(default_factory=list)
     """What to tell the user when it is done."""
     id: str = field(default_factory=lambda: uuid.uuid4().hex)
@@ -91,11 +93,12 @@ class Analyses:
         upload_dir: Path | None = None,
         remade: Record | None = None,
         dish: str | None = None,
+        lacking: Sequence[str] = (),
     ) -> Analysis:
         """Files in `upload_dir` are copies, which move in with the result or else are deleted."""
         if sum(each.state == "waiting" for each in self.by_id.values()) >= MAX_WAITING:
             raise InputError(f"{MAX_WAITING} videos are waiting already.")
-        analysis = Analysis(paths, upload_dir, remade, dish)
+        analysis = Analysis(paths, upload_dir, remade, dish, lacking)
         self.by_id[analysis.id] = analysis
         self._worker.submit(self._run, analysis)
         return analysis
@@ -132,6 +135,7 @@ class Analyses:
             return self._remake(analysis.remade, analysis)
         interval_s = self._interval_s if sum(map(is_photo_name, analysis.paths)) > 1 else None
         footage = Footage.open(analysis.paths, analysis, interval_s=interval_s)
+        footage = replace(footage, warnings=(*footage.warnings, *analysis.lacking))
         earlier = self._library.of_footage(footage_id(footage))
         request = Request(
             case_of_footage(footage, self._lexicon, analysis.dish, self._vlm), self._sources

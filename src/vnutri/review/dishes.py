@@ -1,23 +1,15 @@
 """The routes that show, correct and export one result."""
 
-import json
+from collections import defaultdict
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any
 
 from fastapi import APIRouter, BackgroundTasks, Query, Response
 from fastapi.responses import FileResponse
-from pydantic import BaseModel, ConfigDict, Field
 
-from vnutri.common.clock import format_time
-from vnutri.common.errors import InputError
-from vnutri.common.numerals import parse_grams, parse_number
 from vnutri.estimation.result import Estimate
 from vnutri.language.lexicon import Lexicon
-from vnutri.output.exports import WRITERS, export
-from vnutri.output.report import render_report
-from vnutri.records import changes
-from vnutri.records.corrections import Step
-from vnutri.records.jobs import file_name
+from vnutri.records.corrections import Log
 from vnutri.records.pictures import (
     delete_record,
     sources_of,
@@ -25,83 +17,13 @@ from vnutri.records.pictures import (
     stills_of,
     stored_stills,
 )
+from vnutri.records.results import Record, StaleError
 from vnutri.records.stills import moments
 from vnutri.review.analyses import Analyses
+from vnutri.review.downloads import download
+from vnutri.review.edits import Change, Text, step_of
 from vnutri.review.library import Library, NotFoundError
-from vnutri.review.view import dish_view
-
-Text = Annotated[str, Field(min_length=1, max_length=300)]
-Typed = float | Text | None
-_SETTING_WORDS = {
-    "title": "name",
-    "servings": "servings",
-    "cooked_weight_g": "cooked weight in g",
-    "eaten": "portion eaten",
-    "eaten_unit": "portion eaten is in",
-}
-
-
-class Settings(BaseModel):
-    model_config = ConfigDict(extra="forbid", allow_inf_nan=False)
-    title: Text | None = None
-    final_time_s: float | None = None
-    servings: Typed = None
-    cooked_weight_g: Typed = None
-    eaten: Typed = None
-    eaten_unit: Literal["percent", "servings", "g"] = "percent"
-
-    def as_numbers(self) -> dict[str, Any]:
-        """The fields that were sent."""
-        sent = self.model_dump(exclude_unset=True)
-        in_grams = {"cooked_weight_g": True, "eaten": self.eaten_unit == "g", "servings": False}
-        for name, is_grams in in_grams.items():
-            if isinstance(text := sent.get(name), str):
-                sent[name] = (
-                    parse_grams(text)
-                    if is_grams
-                    else parse_number(text, may_group_with_points=False)
-                )
-        return sent
-
-
-class Change(BaseModel):
-    """One of: a row with an amount, a status or a food; a line to add; settings."""
-
-    row: Text | None = None
-    amount: Text | None = None
-    status: Literal["counted", "discarded", "removed"] | None = None
-    food: Text | None = None
-    query: Text | None = None
-    """The search that `food` was picked from."""
-    add: Text | None = None
-    settings: Settings | None = None
-
-
-def _step(change: Change, estimate: Estimate, lexicon: Lexicon) -> Step:
-    if change.row and change.amount:
-        return changes.set_amount(estimate, change.row, change.amount)
-    if change.row and change.status:
-        return changes.set_status(estimate, change.row, change.status)
-    if change.row and change.food:
-        for food in changes.suggest_foods(change.query or change.food, lexicon):
-            if food.name == change.food:
-                return changes.swap_food(estimate, change.row, food)
-        raise InputError(f"No food in the table is called {change.food!r}.")
-    if change.add:
-        return changes.add_line(estimate, change.add, lexicon)
-    settings = change.settings.as_numbers() if change.settings else {}
-    if not settings:
-        raise InputError("The change is empty.")
-    if (time_s := settings.get("final_time_s")) is not None:
-        _require_inside(estimate, time_s)
-        return Step(
-            f"final frame: {format_time(time_s)}", settings={"final_time_s": round(time_s, 3)}
-        )
-    said = (
-        f"{_SETTING_WORDS.get(k, k)}: {f'{v:g}' if isinstance(v, float) else v or 'cleared'}"
-        for k, v in settings.items()
-    )
-    return Step(", ".join(said), settings=settings)
+from vnutri.review.view import dish_view, effect
 
 
 def _require_inside(estimate: Estimate, time_s: float) -> None:
@@ -119,13 +41,23 @@ def _picture(jpeg: bytes | None) -> Response:
 
 def dish_routes(library: Library, lexicon: Lexicon, analyses: Analyses) -> APIRouter:
     routes = APIRouter(prefix="/api/results/{record_id}")
+    undone = defaultdict[Record, list[Log]](list)
+    """The corrections as they were before each Undo, so that Redo gives the very figures back."""
+
+    def view(record: Record, estimate: Estimate) -> dict[str, Any]:
+        log = record.log()
+        redos = [later.steps[-1].says for later in undone[record][-1:] if later.follows(log)]
+        return dish_view(record, estimate, log.steps, lexicon) | {"redo": next(iter(redos), None)}
+
+    def changed(record: Record, says: str, before: Estimate, after: Estimate) -> dict[str, Any]:
+        library.changed(record)
+        return view(record, after) | {"last": {"says": says, "effect": effect(before, after)}}
 
     @routes.get("")
     def show(record_id: str, afterwards: BackgroundTasks) -> dict[str, Any]:
         record = library[record_id]
-        estimate = record.settle()
         afterwards.add_task(stored_stills, record)  # Blurs those that version 0.1.0 stored.
-        return dish_view(record, estimate)
+        return view(record, record.settle())
 
     @routes.post("/find")
     def find(record_id: str) -> dict[str, bool]:
@@ -133,19 +65,28 @@ def dish_routes(library: Library, lexicon: Lexicon, analyses: Analyses) -> APIRo
 
     @routes.post("/changes")
     def correct(record_id: str, change: Change) -> dict[str, Any]:
-        record = library[record_id]
-        estimate = record.correct(step := _step(change, record.estimate(), lexicon))
-        library.changed(record)
+        before = (record := library[record_id]).estimate()
+        after = record.correct(step := step_of(change, before, lexicon))
+        undone.pop(record, None)
         if change.settings and change.settings.final_time_s is not None:
-            stills_of(record, estimate, moments(estimate))  # While the video is still there.
-        return dish_view(record, estimate) | {"step_at": step.at}
+            stills_of(record, after, moments(after))  # While the video is still there.
+        return changed(record, step.says, before, after) | {"step_at": step.at}
 
     @routes.post("/undo")
     def undo(record_id: str, step_at: Text) -> dict[str, Any]:
-        record = library[record_id]
-        estimate = record.undo(step_at)
-        library.changed(record)
-        return dish_view(record, estimate)
+        before, log = (record := library[record_id]).estimate(), record.log()
+        after = record.undo(step_at)
+        undone[record].append(log)
+        return changed(record, f"undid “{log.steps[-1].says}”", before, after)
+
+    @routes.post("/redo")
+    def redo(record_id: str) -> dict[str, Any]:
+        before = (record := library[record_id]).estimate()
+        if not undone[record]:
+            raise StaleError("There is nothing to redo.")
+        after = record.redo(undone[record][-1])
+        step = undone[record].pop().steps[-1]
+        return changed(record, f"redid “{step.says}”", before, after) | {"step_at": step.at}
 
     @routes.post("/again")
     def again(record_id: str) -> dict[str, str]:
@@ -179,23 +120,7 @@ def dish_routes(library: Library, lexicon: Lexicon, analyses: Analyses) -> APIRo
         return FileResponse(paths[part])
 
     @routes.get("/export/{format_name}")
-    def download(record_id: str, format_name: str) -> Response:
-        record = library[record_id]
-        estimate, name = (
-            record.estimate(),
-            file_name(record.path.stem).encode("ascii", "ignore").decode(),
-        )
-        if format_name == "report":
-            text, name = (
-                render_report(estimate, stills_of(record, estimate, moments(estimate))),
-                f"{name}.html",
-            )
-        elif format_name == "result":
-            text, name = json.dumps(estimate.to_dict(), indent=2), f"{name}.json"
-        else:
-            text = export({record.name: estimate}, format_name)
-            name = f"{name}-{format_name}{WRITERS[format_name][1]}"
-        headers = {"Content-Disposition": f'attachment; filename="{name}"'}
-        return Response(text, media_type="application/octet-stream", headers=headers)
+    def export(record_id: str, format_name: str) -> Response:
+        return download(library[record_id], format_name)
 
     return routes

@@ -3,7 +3,7 @@
 import asyncio
 import shutil
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from time import monotonic
 from typing import Any
@@ -27,16 +27,16 @@ _SPARE_DISK_BYTES = 10**9
 
 
 class Uploads:
-    """An upload is the files of one drop. If it fails or is abandoned, all of them are deleted."""
+    """An upload is the files of one drop. One that fails is deleted, and all if it is abandoned."""
 
     def __init__(self, inbox: Path, library: Library, analyses: Analyses) -> None:
         self._inbox, self._library, self._analyses = inbox, library, analyses
         self._last_heard_s: dict[str, float] = {}
 
     async def receive(self, upload: str, name: str, request: Request) -> None:
-        given = Path(name.replace("\\", "/"))
+        given, folder = Path(name.replace("\\", "/")), self._folder(upload)
         suffix, length = given.suffix.lower(), request.headers.get("content-length", "")
-        with self._folder(upload) as folder, writing(Path(given.name)):
+        with _in_page_words(folder), writing(Path(given.name)):
             if suffix not in (*MEDIA_SUFFIXES, *SUBTITLE_SUFFIXES, ".description", ".json"):
                 cause = UNREAD_FOOTAGE.get(
                     suffix, "not a video, a photo, subtitles or a saved result"
@@ -53,21 +53,27 @@ class Uploads:
             path = folder / (stem.encode()[:200].decode(errors="ignore") + suffix)
             if path.exists():
                 raise InputError(f"{given.name}: two of the files have this name.")
-            with path.open("xb") as file:
-                async for chunk in request.stream():
-                    self._last_heard_s[upload] = monotonic()
-                    file.write(chunk)
+            with ExitStack() as unfinished:
+                unfinished.callback(path.unlink, missing_ok=True)
+                with path.open("xb") as file:
+                    async for chunk in request.stream():
+                        self._last_heard_s[upload] = monotonic()
+                        file.write(chunk)
+                unfinished.pop_all()
 
     def finish(self, upload: str) -> dict[str, Any]:
-        with self._folder(upload) as folder:
-            if self._last_heard_s.pop(upload, None) is None or not folder.is_dir():
+        folder = self._folder(upload)
+        self._last_heard_s.pop(upload, None)
+        with _in_page_words(folder), ExitStack() as unneeded:
+            unneeded.callback(shutil.rmtree, folder, ignore_errors=True)
+            if not folder.is_dir():
                 raise InputError("The upload was cut off. Drop the files again.")
-            records, paths, notes = take_in(folder, self._library)
-            analysis = self._analyses.start(paths, folder).id if paths else None
-        if not paths:
-            shutil.rmtree(folder, ignore_errors=True)
-        results = [self._library.id_of(record) for record in records]
-        return {"analysis": analysis, "results": results, "notes": notes}
+            drop, analysis = take_in(folder, self._library), None
+            if drop.media:
+                analysis = self._analyses.start(drop.media, folder, lacking=drop.lacking).id
+                unneeded.pop_all()
+        results = [self._library.id_of(record) for record in drop.records]
+        return {"analysis": analysis, "results": results, "notes": drop.lacking + drop.notes}
 
     def abandon(self, upload: str) -> None:
         if self._last_heard_s.pop(upload, None) is not None:
@@ -81,23 +87,21 @@ class Uploads:
                 if monotonic() - heard_s > ABANDONED_AFTER_S:
                     self.abandon(upload)
 
-    @contextmanager
-    def _folder(self, upload: str) -> Iterator[Path]:
+    def _folder(self, upload: str) -> Path:
         folder = self._inbox / upload
         is_finished = upload not in self._last_heard_s and folder.exists()
         if not UPLOAD_NAME.fullmatch(upload) or is_finished:
             raise HTTPException(404, "There is no such upload.")
         self._last_heard_s[upload] = monotonic()
-        try:
-            yield folder
-        except BaseException as error:
-            self._last_heard_s.pop(upload, None)
-            shutil.rmtree(folder, ignore_errors=True)
-            if isinstance(error, VNutriError | ClientDisconnect):
-                raise InputError(
-                    without_folder(error, folder) or "The upload was cut off."
-                ) from error
-            raise
+        return folder
+
+
+@contextmanager
+def _in_page_words(folder: Path) -> Iterator[None]:
+    try:
+        yield
+    except (VNutriError, ClientDisconnect) as error:
+        raise InputError(without_folder(error, folder) or "The upload was cut off.") from error
 
 
 def upload_routes(uploads: Uploads) -> APIRouter:

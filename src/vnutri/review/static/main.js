@@ -6,7 +6,16 @@ async function route() {
   const id = location.hash.slice(1);
   complain("");
   $("video").pause();
-  await (id ? openDish(id) : openHome());
+  try {
+    await (id ? openDish(id) : openHome());
+  } catch (error) {
+    if (id && id === location.hash.slice(1)) {
+      history.replaceState(null, "", "#");
+      await route();
+    }
+    throw error;
+  }
+  if (id !== location.hash.slice(1)) return;
   $("home").hidden = Boolean(id);
   $("dish").hidden = !id;
   if (id) scrollTo(0, 0);
@@ -14,6 +23,6 @@ async function route() {
 
 addEventListener("unhandledrejection", (event) => complain(event.reason.message));
 addEventListener("hashchange", route);
+addEventListener("keydown", ({ key }) => key === "Escape" && complain(""));
 $("message").onclick = () => complain("");
-$("notes").onclick = () => $("notes").replaceChildren();
 route();

@@ -1,6 +1,6 @@
 // The video and its timeline. Where the browser cannot play the file, stills stand in.
 // A run of stills is stepped through.
-import { $, button, clock, el } from "./common.js";
+import { $, button, clock, el, withArrows } from "./common.js";
 
 const video = $("video");
 let url, dish, part, time, canPlay, inRun, loading;
@@ -15,6 +15,7 @@ export function openPlayer(address, shown) {
   $("player").hidden = !canPlay && !dish.stills.length && !dish.run.length;
   $("stepper").hidden = !dish.run.length;
   $("which").max = dish.run.length - 1;
+  $("screen").classList.remove("pinned");
   loading = false;
   jump(dish.final_s ?? dish.start_s);
 }
@@ -37,6 +38,13 @@ export function jump(seconds) {
     $("still").src = stillUrl(seconds);
   }
   showTime();
+}
+
+// On a narrow screen the player is far above, so its picture comes along until it is put back.
+export function reveal(seconds, chosen) {
+  jump(seconds);
+  $("screen").classList.add("pinned");
+  chosen.scrollIntoView({ block: "nearest" });
 }
 
 // One at a time, since each is searched for faces: dragging the slider must not queue them all.
@@ -75,8 +83,9 @@ export function showTimeline(shown) {
   $("track").replaceChildren(...dish.keyframes.map((seconds) => mark(seconds, "", "Addition")), ...final);
   const apart = dish.stills.filter((seconds, i) => seconds === dish.final_s || !(seconds - dish.stills[i - 1] < 1));
   $("strip").replaceChildren(...apart.map((seconds) =>
-    button({ className: seconds === dish.final_s ? "final" : "", onclick: () => jump(seconds) },
+    button({ className: seconds === dish.final_s ? "final" : "", tabIndex: -1, onclick: () => jump(seconds) },
       el("img", { className: "thumb", loading: "lazy", src: stillUrl(seconds), alt: "" }), clock(seconds))));
+  $("strip").firstChild?.setAttribute("tabindex", 0);
 }
 
 function useStills() {
@@ -84,6 +93,8 @@ function useStills() {
   jump(time);
 }
 
+withArrows($("strip"), "ArrowLeft", "ArrowRight");
+$("unpin").onclick = () => $("screen").classList.remove("pinned");
 $("earlier").onclick = () => step(-1);
 $("later").onclick = () => step(1);
 $("which").oninput = () => step(0);
@@ -95,7 +106,7 @@ video.onerror = () => video.hasAttribute("src") && useStills();
 video.onloadedmetadata = () => video.videoWidth || useStills();
 video.ontimeupdate = () => {
   if (!canPlay || inRun || part < 0) return;
-  time = dish.videos[part][0] + video.currentTime;
+  time = dish.videos[part][0] + Math.min(video.currentTime, dish.videos[part][1]); // Sound may go on.
   showTime();
 };
 video.onended = () => {

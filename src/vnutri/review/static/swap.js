@@ -1,11 +1,12 @@
 // Searching for another food.
-import { $, api, button, el } from "./common.js";
+import { $, api, button, el, withArrows } from "./common.js";
 
 let choose;
 
 export function pickFood(name, onChoice) {
   choose = onChoice;
   $("query").value = name;
+  $("matches").replaceChildren();
   $("swap").showModal();
   $("query").select();
   search();
@@ -27,14 +28,15 @@ async function search() {
 $("query").oninput = search;
 $("close-swap").onclick = () => $("swap").close();
 $("swap").onkeydown = async (event) => {
-  const inQuery = event.target === $("query");
-  if (event.key === "Enter" && inQuery) {
+  if (event.key === "Escape") $("swap").close(); // A search field would only be emptied.
+  if (event.target !== $("query")) {
+    if (event.key === "ArrowUp" && event.target === $("matches").firstChild) $("query").focus();
+  } else if (event.key === "Enter") {
     event.preventDefault();
     await search();
-    $("matches").querySelector("button")?.click();
+    if ($("swap").open) $("matches").querySelector("button")?.click();
   } else if (event.key === "ArrowDown") {
-    (inQuery ? $("matches").firstChild : event.target.nextSibling)?.focus();
-  } else if (event.key === "ArrowUp") {
-    (event.target.previousSibling ?? $("query")).focus?.();
+    $("matches").firstChild?.focus();
   }
 };
+withArrows($("matches"), "ArrowUp", "ArrowDown");
