@@ -114,7 +114,8 @@ def weight_in(text: str, lexicon: Lexicon) -> float | None:
     measures = [token.measure for token in tokens if token.measure]
     if len(measures) != 1 or not measures[0].is_mass or any(token.food for token in tokens):
         return None
-    return measures[0].unit.g * measures[0].count if measures[0].unit else None
+    unit = measures[0].unit
+    return unit.g * measures[0].count if unit and unit.g else None
 
 
 def measure_in(text: str, food: Food, grams: float, lexicon: Lexicon) -> str | None:

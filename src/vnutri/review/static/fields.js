@@ -58,5 +58,6 @@ export function saveForm(form, field, toChange) {
     if (!text.trim()) return;
     const isSaved = await change(toChange(text.trim()), () => field.value === text && restore(field));
     if (isSaved === false) field.ariaInvalid = "true";
+    if (form.contains(document.activeElement)) form.scrollIntoView({ block: "nearest" }); // A new row pushes it down.
   };
 }

@@ -13,7 +13,7 @@ async function route() {
       history.replaceState(null, "", "#");
       await route();
     }
-    throw error;
+    return complain(error.message);
   }
   if (id !== location.hash.slice(1)) return;
   $("home").hidden = Boolean(id);
