@@ -7,7 +7,7 @@ from vnutri.common.errors import InputError
 from vnutri.estimation.findings import Edit
 from vnutri.estimation.itemised.partly import eaten_parts
 from vnutri.estimation.itemised.revise import food_of
-from vnutri.estimation.itemised.roles import role_of
+from vnutri.estimation.itemised.roles import FRYING_NOTE, role_of
 from vnutri.estimation.result import TYPICAL, UNIDENTIFIED, Estimate, Ingredient
 from vnutri.foods.amount import Amount, require_possible
 from vnutri.foods.table import Food
@@ -55,6 +55,8 @@ def set_amount(estimate: Estimate, row_id: str, text: str, lexicon: Lexicon | No
     """Each edit carries its food, so that it still stands if a new run no longer finds the row."""
     food = food_of(estimate, row := _row(estimate, row_id))
     edit = read_amount(text, food, row.grams.value, lexicon or default_lexicon())
+    if FRYING_NOTE in row.notes:  # The field held what is absorbed, so only much is still a bath.
+        edit = replace(edit, cue=edit.cue or "fried_dish")
     says = f"{food.name}: {edit.amount_text}"
     if edit.food and edit.food.name != food.name:
         says += f", so changed to {edit.food.name}"
@@ -66,6 +68,7 @@ def confirm_amount(estimate: Estimate, row_id: str) -> Step:
     if row.amount_source != TYPICAL:
         raise InputError(f"The amount of {row.name} is not a typical one, so needs no confirming.")
     edit = by_eye(food_of(estimate, row), row.grams.value)
+    edit = replace(edit, cue="ingredient") if FRYING_NOTE in row.notes else edit
     return Step(f"{row.name}: confirmed as {edit.amount_text}", {row_id: edit})
 
 

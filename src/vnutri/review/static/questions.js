@@ -34,7 +34,7 @@ function amountLine(id) {
     [words.textContent, state.textContent, about.textContent] = [text, row.state ?? "", `About ${row.amount}`];
     [state.hidden, about.hidden] = [!row.state, !row.can_confirm];
     about.title = "Confirm the typical amount";
-    field.placeholder = isWeight ? "1.2 kg" : (EXAMPLES[row.state] ?? "2 tbsp, 150 g, 0");
+    field.placeholder = isWeight ? "such as 1.2 kg" : (EXAMPLES[row.state] ?? "2 tbsp, 150 g, 0");
   };
   return line;
 }

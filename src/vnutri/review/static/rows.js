@@ -46,9 +46,10 @@ function rowLine(row) {
     tag.className = row.is_guess ? "tag guess" : "tag";
     tag.textContent = row.evidence + (row.time_s !== null && current.dish.duration_s ? ` · ${clock(row.time_s)}` : "");
     field.ariaLabel = `Amount of ${row.name}`;
-    field.ariaDescription = [row.state, row.origin].filter(Boolean).join(", ");
+    field.ariaDescription = `${row.state} ${row.origin} ${row.span}`;
     fill(field, row.amount);
-    [state.textContent, origin.textContent, kcal.textContent, note.textContent] = [row.state, row.origin, row.kcal, row.notes.join(" ")];
+    origin.replaceChildren(`${row.origin} `, el("span", {}, row.span));
+    [state.textContent, kcal.textContent, note.textContent] = [row.state, row.kcal, row.notes.join("; ")];
     share.style.width = `${100 * row.share}%`;
     [state.hidden, note.hidden, confirm.hidden, discard.hidden] = [!row.state, !row.notes.length, !row.can_confirm, !row.is_counted];
     toggle.textContent = row.is_counted ? "Remove" : "Count it";
