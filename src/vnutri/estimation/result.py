@@ -22,6 +22,7 @@ UNIDENTIFIED = "unidentified"
 _NEWER_KEYS = (
     "id",
     "cue",
+    "note",
     "yes_or_no",
     "vessel",
     "list_language",
