@@ -2,16 +2,19 @@
 
 import math
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import reduce
 from operator import add
 
 from vnutri.estimation.findings import Edit
-from vnutri.estimation.itemised.partly import eaten_parts
+from vnutri.estimation.itemised.partly import WHAT_STAYS, eaten_parts
 from vnutri.estimation.itemised.roles import FRYING_CUES, Role, role_note, role_of, staple_of
 from vnutri.estimation.itemised.settings import SETTINGS
 from vnutri.estimation.result import Status
 from vnutri.foods.amount import Amount
+from vnutri.foods.national.valuing import Valued
+from vnutri.foods.nutrients import Values
+from vnutri.foods.retention import retained
 from vnutri.foods.table import Food
 from vnutri.language.phrases import Cue
 from vnutri.sources import USER, source_named
@@ -44,20 +47,28 @@ class Row:
     quotes: tuple[str, ...] = ()
     notes: tuple[str, ...] = ()
     changes: tuple[str, ...] = ()
+    valued: Valued | None = field(default=None, compare=False)
+    """The food in the result's table."""
+    retention: str | None = None
+
+    @property
+    def per_100g(self) -> Values:
+        """As it is counted."""
+        return retained((self.valued or self.food).per_100g, self.retention)
 
     @property
     def role(self) -> Role:
-        return role_of(
-            self.food,
-            self.cue,
-            self.stated,
-            is_typed=self.stated_by == USER.name and not self.is_added,
-        )
+        return role_of(self.food, self.cue, self.stated, is_typed=self._is_typed)
 
     @property
     def role_note(self) -> str | None:
-        is_own_word = self.stated_by == USER.name and self.role != "frying"
+        is_own_word = self._is_typed and not self.food.is_fat
         return None if is_own_word else role_note(self.food, self.cue, self.stated, self.role)
+
+    @property
+    def _is_typed(self) -> bool:
+        """An added line is read as a recipe's is, and only an amount for a found row overrules."""
+        return self.stated_by == USER.name and not self.is_added
 
     @property
     def is_added(self) -> bool:
@@ -210,19 +221,22 @@ def _edited(row: Row, edit: Edit) -> Row:
         edit = replace(edit, status=edit.status or "counted")
     if edit.food and edit.food.name != row.food.name:
         changes.append(f"was {row.food.name}")
-        row = replace(row, food=edit.food)
+        row = replace(row, food=edit.food, valued=None)
     if edit.amount:
         was = f"{row.stated.grams:.0f} g from the {row.stated_by}" if row.stated else "typical"
         changes.append(
             f"amount set to {edit.amount_text or f'{edit.amount.grams:g} g'} (was {was})"
         )
-        row = replace(row, stated=edit.amount, stated_by=USER.name)
+        notes = tuple(note for note in row.notes if not note.endswith(tuple(WHAT_STAYS.values())))
+        row = replace(row, stated=edit.amount, stated_by=USER.name, notes=notes)
     if edit.status and edit.status != row.status:
         changes.append(edit.status)
         row = replace(row, status=edit.status)
     return replace(
         row,
         confidence=1.0,
+        cue=edit.cue or row.cue,
+        notes=(*row.notes, edit.note) if edit.note else row.notes,
         evidence=tuple(dict.fromkeys((USER.name, *row.evidence))),
         changes=tuple(changes),
     )
