@@ -220,7 +220,7 @@ def test_a_later_correction_keeps_to_her_table(own, tmp_path, lexicon, monkeypat
 def test_a_swapped_food_is_in_the_result_s_table(tmp_path, lexicon):
     record = Record(tmp_path / "a.json")
     save_result(estimate_recipe(["100 g onion"], table="cofid"), record.path)
-    record.correct(changes.swap_food(record.estimate(), "onion", lexicon["leek"]))
+    record.correct(changes.swap_food(record.estimate(), "onion", lexicon["leek"], lexicon))
     (row,) = record.estimate().ingredients
     assert (row.food_source, round(row.kcal)) == ("CoFID 13-466", 22)
 

@@ -106,7 +106,9 @@ def test_ingredients_that_look_like_other_parts(lexicon, line):
     assert (len(recipe.phrases), recipe.passed_over, recipe.servings) == (5, [], None)
 
 
-@pytest.mark.parametrize("line", ["Pesto - 50 g", "Hummus 50g", "Pesto: 50 g, made with basil"])
+@pytest.mark.parametrize(
+    "line", ["Pesto - 50 g", "Hummus 50g", "Pesto: 50 g, made with basil", "Pasta 50g dried"]
+)
 def test_a_weighed_dish_in_the_first_line_is_no_title(lexicon, line):
     recipe = read_recipe(f"{line}\n2 eggs", lexicon)
     assert recipe.title is None and sorted(weights(recipe).values()) == [50, 100]
@@ -172,3 +174,20 @@ def test_every_line_is_accounted_for(lexicon, forms):
     recipe = read_recipe([LIST, *map(str.format, forms, names)], lexicon)
     shown = " ".join([*recipe.not_understood, *recipe.method, *recipe.passed_over])
     assert [name for name in names if name not in shown] == []
+
+
+@pytest.mark.parametrize(
+    "title", ["Sourdough Bread (900 g loaf)", "Banana bread, 2 lb tin", "Pancakes 40g protein"]
+)
+def test_a_size_in_a_title_is_no_amount(lexicon, title):
+    assert weights(read_recipe(f"{title}\n{LIST}", lexicon)) == WEIGHTS
+
+
+def test_a_count_after_the_first_food_is_its_amount(lexicon):
+    recipe = read_recipe(f"Tortillas - 4\n{LIST}", lexicon)
+    assert recipe.title is None and "tortilla" in " ".join(weights(recipe))
+
+
+def test_a_title_may_say_for_how_many(lexicon):
+    recipe = read_recipe(f"Chicken curry for 4\n{LIST}", lexicon)
+    assert (weights(recipe), recipe.servings) == (WEIGHTS, 4)

@@ -109,7 +109,8 @@ class Corrections:
 def cooking_in(findings: Findings, corrections: Corrections) -> Cooking | None:
     if corrections.cooking is None:
         return findings.cooking
-    return Cooking(corrections.cooking, "user", findings.cooking and findings.cooking.minutes)
+    minutes = findings.cooking.minutes if findings.cooking else None
+    return Cooking(corrections.cooking, "user", minutes)
 
 
 def require_positive(name: str, value: float | None, most: float) -> None:

@@ -11,7 +11,7 @@ CARBOHYDRATE_WORDS: dict[Carbohydrate, str] = {
     "monosaccharide": "available, as monosaccharides, without fibre",
 }
 # Each link of a chain takes up water as it is split. Sugars are taken to be disaccharides.
-_SPLIT_STARCH, _SPLIT_SUGARS = 1.10, 1.05
+SPLIT_STARCH, SPLIT_SUGARS = 1.10, 1.05
 _CARBS, _FIBRE, _SUGAR = PLACE["carbs_g"], PLACE["fibre_g"], PLACE["sugar_g"]
 
 
@@ -25,8 +25,8 @@ def converted(per_100g: Values, given: Carbohydrate, wanted: Carbohydrate) -> Va
     # By difference, a table may have less carbohydrate than the sugars that it measured.
     sugar_g = min(values[_SUGAR] or 0.0, available_g)
     split = (wanted == "monosaccharide") - (given == "monosaccharide")
-    starch_g = (available_g - sugar_g) * _SPLIT_STARCH**split
-    sugar_g *= _SPLIT_SUGARS**split
+    starch_g = (available_g - sugar_g) * SPLIT_STARCH**split
+    sugar_g *= SPLIT_SUGARS**split
     values[_CARBS] = starch_g + sugar_g + fibre_g * (wanted == "total")
     values[_SUGAR] = values[_SUGAR] and sugar_g
     return tuple(values)

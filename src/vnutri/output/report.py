@@ -7,7 +7,6 @@ from pathlib import Path
 from vnutri.estimation.result import Estimate
 from vnutri.foods.nutrients import MAIN_NUTRIENTS, SHORT_NUTRIENTS
 from vnutri.output import wording
-from vnutri.output.pages import TEMPLATES_DIR as TEMPLATES_DIR
 from vnutri.output.pages import render
 
 

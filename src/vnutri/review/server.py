@@ -20,7 +20,7 @@ from starlette.exceptions import HTTPException
 from vnutri.common.errors import InputError, VNutriError
 from vnutri.language.lexicon import Lexicon
 from vnutri.networks.vlm import VlmChoice
-from vnutri.output.report import TEMPLATES_DIR
+from vnutri.output.pages import TEMPLATES_DIR
 from vnutri.records.changes import suggest_foods
 from vnutri.records.inbox import new_inbox
 from vnutri.records.results import StaleError

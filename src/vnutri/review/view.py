@@ -5,8 +5,9 @@ from typing import Any
 
 from vnutri.estimation.findings import Edit
 from vnutri.estimation.itemised.revise import food_of
-from vnutri.estimation.result import ALL_BORROWED, TYPICAL, UNIDENTIFIED, Estimate, Ingredient
+from vnutri.estimation.result import TYPICAL, UNIDENTIFIED, Estimate, Ingredient
 from vnutri.foods.editions import USDA
+from vnutri.foods.national.valuing import ALL_BORROWED
 from vnutri.language.lexicon import Lexicon
 from vnutri.language.typed import state_of, weight_in
 from vnutri.output import wording

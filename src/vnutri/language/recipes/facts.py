@@ -42,7 +42,10 @@ def servings_among(texts: Iterable[str]) -> float | None:
     A yield may also end a title or a heading."""
     counts: list[tuple[bool, float]] = []
     for plain in (tidy(text[: 2 * _MOST_YIELD_CHARS]) for text in texts):
-        starts = [0, *(m.end() for m in re.finditer(r"[(,.;|]| - |^ingredients ", plain))]
+        starts = [
+            0,
+            *(m.end() for m in re.finditer(r"[(,.;|]| - |^ingredients | (?=for \d)", plain)),
+        ]
         for start in starts:
             if stated := _stated_yield(tail := plain[start:].strip()):
                 counts += _portions(stated, is_people=not re.match(r"\D*(mak|yield|cut|qua)", tail))

@@ -77,6 +77,7 @@ def features_of(lines: Sequence[Line]) -> list[set[str]]:
     firm = [is_so and "food" in own for is_so, own in zip(measured, found, strict=True)]
     opener = next((i for i, own in enumerate(found) if "opener" in own), 0)
     is_list_above = sum("measure" in own for own in found[:opener]) > 1
+    is_led_by_amounts = 2 * sum(bool(line.amount) for line in lines) > sum(measured)
     for i, (line, own) in enumerate(zip(lines, found, strict=True)):
         below = lines[i + 1 : i + 1 + _ECHO_WITHIN_LINES]
         is_name = not measured[i] and len(line.name_words) <= _MOST_ITEM_WORDS
@@ -86,13 +87,15 @@ def features_of(lines: Sequence[Line]) -> list[set[str]]:
         foods = {span.value.family for span in line.foods}
         echoes = {s.value.family for other in below if other.amount for s in other.foods}
         is_in_title = i > 0 and f" {line.core} " in f" {lines[0].core} " and not lines[0].amount
-        # "Pesto, 50 g" is no title, though it names a dish and stands first.
-        is_weighed = {"late_amount", "food"} <= own and line.measures[-1].is_standard
+        is_late = {"late_amount", "food"} <= own
+        is_sized = i == 0 and is_late and is_led_by_amounts and _is_a_sized_dish(line)
+        is_weighed = is_late and not is_sized and _has_a_sure_amount(line)
         is_like_a_title = i == 0 and not is_weighed and _is_like_a_title(line, own, habits)
         own -= {"dish"} if is_weighed else set()
-        if is_like_a_title and not line.text[0].isnumeric():
+        if is_like_a_title and not is_sized and not line.text[0].isnumeric():
             own -= _AMOUNTS
         around = {
+            "first_a_sized_dish": is_sized,
             "first_like_a_title": is_like_a_title,
             "first": i == 0 and not is_weighed and own.isdisjoint(("measure", "for_the")),
             "above_the_list": i < opener and not is_list_above,
@@ -113,6 +116,24 @@ def features_of(lines: Sequence[Line]) -> list[set[str]]:
     _mark_fellow_headings(found)
     _mark_other_lists(lines, found, habits)
     return found
+
+
+def _is_a_sized_dish(line: Line) -> bool:
+    """ "Banana bread, 2 lb tin" and "Chicken curry for 4", but not "Pesto, 50 g" or "Pasta 200 g
+    dried". It keeps its amount, so that taking it as the title gets a word."""
+    first = line.measures[0]
+    name, rest = line.saying(line.plain[: first.start]), line.plain[first.end :]
+    is_raw = len(name.foods) == 1 and name.foods[0].value.kind in _RAW_KINDS
+    is_raw = is_raw and not name.other_words and len(name.name_words) == 1
+    is_more = bool(re.match(r"\s*\w", rest)) or name.said[-1:] == ("for",)
+    return is_more and not is_raw and dish_in_title(name.core) is not None
+
+
+def _has_a_sure_amount(line: Line) -> bool:
+    """ "Chickpeas, 400 g tin" and "Tortillas - 4" are no titles, though they may stand first."""
+    is_set_off = bool(re.search(r"[-–—:x×] ?\d{1,2}$", line.plain))
+    is_plain = not any(word.isalpha() and word != "x" for word in line.other_words)
+    return line.measures[-1].is_standard or (is_set_off and len(line.foods) == 1 and is_plain)
 
 
 def _mark_fellow_headings(found: Sequence[set[str]]) -> None:

@@ -3,9 +3,7 @@
 from dataclasses import replace
 
 from vnutri.estimation.result import Estimate, Nutrition, Range
-
-# Grams of monosaccharide from a gram of each, which takes up water as it is split.
-_FROM_SUGAR, _FROM_STARCH = 1.05, 1.10
+from vnutri.foods.carbohydrate import SPLIT_STARCH, SPLIT_SUGARS
 
 
 def by_weight(estimate: Estimate, total: Nutrition) -> Nutrition:
@@ -15,8 +13,8 @@ def by_weight(estimate: Estimate, total: Nutrition) -> Nutrition:
         carbs = _plus(carbs, -fibre.value if fibre else 0)
     elif carbs and estimate.carbohydrate == "monosaccharide":
         sugar_g = min(sugar.value, carbs.value) if sugar else 0
-        weight_g = sugar_g / _FROM_SUGAR + (carbs.value - sugar_g) / _FROM_STARCH
-        carbs, sugar = _plus(carbs, weight_g - carbs.value), sugar and sugar.times(1 / _FROM_SUGAR)
+        weight_g = sugar_g / SPLIT_SUGARS + (carbs.value - sugar_g) / SPLIT_STARCH
+        carbs, sugar = _plus(carbs, weight_g - carbs.value), sugar and sugar.times(1 / SPLIT_SUGARS)
     if carbs and sugar and sugar.value > carbs.value:  # The tables measure them apart.
         sugar = _plus(sugar, carbs.value - sugar.value)
     return total | {"carbs_g": carbs, "sugar_g": sugar}
