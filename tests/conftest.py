@@ -4,6 +4,7 @@ import shutil
 import subprocess
 import sys
 from datetime import datetime, timedelta
+from functools import cache
 from pathlib import Path
 
 import pytest
@@ -109,20 +110,55 @@ def run(capfd, monkeypatch):
     return run
 
 
-@pytest.fixture(scope="session")
-def browser():
+def launch_chromium(playwright, downloads):
     quiet = ("background-networking", "component-update", "sync", "quic", "gpu")
+    return playwright.chromium.launch(
+        executable_path=shutil.which("chromium"),
+        args=[f"--disable-{name}" for name in quiet],
+        downloads_path=downloads,
+    )
+
+
+def launch_firefox(playwright, downloads):
+    """Its own errands go to a proxy on loopback that is not there, and so go nowhere."""
+    if not (path := shutil.which("firefox-esr") or shutil.which("firefox")):
+        missing("needs Firefox")
+    proxy = {"type": 1, "failover_direct": False, "allow_bypass": False}
+    for scheme in ("http", "ssl"):
+        proxy |= {scheme: "127.0.0.1", f"{scheme}_port": 9}
+    settings = {f"network.proxy.{name}": value for name, value in proxy.items()}
+    settings |= {"network.dns.disabled": True, "network.trr.mode": 5}
+    return playwright.firefox.launch(
+        channel="moz-firefox",
+        executable_path=path,
+        firefox_user_prefs=settings,
+        downloads_path=downloads,
+    )
+
+
+@pytest.fixture(scope="session")
+def downloads(tmp_path_factory):
+    return tmp_path_factory.mktemp("downloads")
+
+
+@pytest.fixture(scope="session")
+def browsers(downloads):
+    launchers = {"chromium": launch_chromium, "firefox": launch_firefox}
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(
-            executable_path=shutil.which("chromium"), args=[f"--disable-{name}" for name in quiet]
-        )
+        yield cache(lambda engine: launchers[engine](playwright, downloads))
 
 
 @pytest.fixture
-def page(browser):
+def engine():
+    """Parametrise it to run a test in Firefox too."""
+    return "chromium"
+
+
+@pytest.fixture
+def page(browsers, engine):
     """Fails the test if the page throws, or asks for anything that is not on this computer."""
     faults, local = [], ("http://127.0.0.1:", "file:", "data:", "blob:")
-    with browser.new_context() as context:
+    with browsers(engine).new_context() as context:
         context.set_default_timeout(90_000)
         context.on("weberror", lambda error: faults.append(error.error))
         context.on("request", lambda r: r.url.startswith(local) or faults.append(r.url))

@@ -7,6 +7,7 @@ import pytest
 
 from vnutri import VNutriError, estimate_recipe, load_result
 from vnutri.records import changes
+from vnutri.records.amounts import read_amount
 from vnutri.records.corrections import Step
 from vnutri.records.results import Record, StaleError, save_result
 
@@ -70,13 +71,15 @@ def test_undo_does_not_take_back_what_another_tab_did(record, lexicon):
     ("text", "expected"), [("3 large", 150), ("120", 120), ("0", 0), ("0,1 kg", 100)]
 )
 def test_amounts_in_everyday_units(lexicon, text, expected):
-    assert changes.read_amount(text, lexicon["egg"]).grams == pytest.approx(expected, abs=1)
+    assert read_amount(text, lexicon["egg"], 50, lexicon).amount.grams == pytest.approx(
+        expected, abs=1
+    )
 
 
 @pytest.mark.parametrize("text", ["3", "-5 g", "lots", "2 furlongs", "9999999 kg"])
 def test_an_unclear_amount_is_refused(lexicon, text):
     with pytest.raises(VNutriError):
-        changes.read_amount(text, lexicon["egg"])
+        read_amount(text, lexicon["egg"], 50, lexicon)
 
 
 @pytest.mark.parametrize(
@@ -95,10 +98,22 @@ def test_unreadable_corrections_are_never_written_over(record, lexicon, text, ca
     assert record.corrections_path.read_text() == text
 
 
+def within(found, stored):
+    """Without the keys that later versions have added."""
+    if isinstance(stored, dict):
+        return {key: within(found[key], value) for key, value in stored.items()}
+    if isinstance(stored, list) and stored and not isinstance(stored[0], dict):
+        return found[: len(stored)]  # Values per 100 g.
+    if isinstance(stored, list):
+        return [within(*pair) for pair in zip(found, stored, strict=True)]
+    return found
+
+
 def test_what_was_stored_in_format_1_opens_whole(tmp_path):
     """The files were written by the first release, and are never written again."""
     record = Record(Path(__file__).parent / "format1" / "omelette.json")
     stored, opened = record.stored(), load_result(shutil.copy(record.path, tmp_path)).to_dict()
-    assert {key: opened[key] for key in stored} == stored
+    assert within(opened, stored) == stored
+    assert opened["total"]["iron_mg"] is None
     assert grams(record) == {"butter": 28, "egg": 200, "feta": 60, "ham": 50}
     assert record.estimate().servings == 3

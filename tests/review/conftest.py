@@ -26,15 +26,19 @@ from vnutri.sources.evidence import Observation
 
 @pytest.fixture(scope="session")
 def clip(tmp_path_factory):
-    """Twelve seconds of picture, and sound that goes on after it, as cameras' does."""
-    path = tmp_path_factory.mktemp("clip") / "cook.mp4"
+    """Twelve seconds of picture, and sound that goes on after it, as cameras' does. It is WebM,
+    which Firefox plays without the system's codecs."""
+    path = tmp_path_factory.mktemp("clip") / "cook.webm"
     with av.open(path, "w") as file:
-        picture, sound = file.add_stream("libx264", 5), file.add_stream("aac", 8000, layout="mono")
+        picture, sound = (
+            file.add_stream("libvpx", 5),
+            file.add_stream("libopus", 8000, layout="mono"),
+        )
         picture.codec_context.width, picture.codec_context.height = 160, 90
         for number in range(60):
             pixels = np.full((90, 160, 3), (4 * number, 120, 60), np.uint8)
             file.mux(picture.encode(av.VideoFrame.from_ndarray(pixels, format="rgb24")))
-        silence = av.AudioFrame.from_ndarray(np.zeros((1, 100_000), np.float32), "fltp", "mono")
+        silence = av.AudioFrame.from_ndarray(np.zeros((1, 100_000), np.float32), "flt", "mono")
         silence.sample_rate, silence.pts = 8000, 0
         file.mux([*picture.encode(None), *sound.encode(silence), *sound.encode(None)])
     return path

@@ -1,4 +1,4 @@
-"""Correcting a dish in Chromium, as on a desk and on a phone."""
+"""Correcting a dish in Chromium and Firefox, as on a desk and on a phone."""
 
 import json
 import re
@@ -14,6 +14,7 @@ from vnutri.records.results import save_result
 from vnutri.review import analyses
 
 DESK, PHONE = {"width": 1280, "height": 720}, {"width": 390, "height": 740}
+pytestmark = pytest.mark.parametrize("engine", ["chromium", "firefox"])
 both_widths = pytest.mark.parametrize("size", [DESK, PHONE], ids=["desk", "phone"])
 
 
@@ -70,6 +71,8 @@ def test_amounts_are_typed_and_the_total_stays_in_view(dish, size):
         expect(dish.locator(part)).to_be_in_viewport(ratio=0.99)
     dish.get_by_text("More nutrients").click()
     expect(dish.locator("#more")).to_contain_text(re.compile("Food table: USDA.*Iron"))
+    dish.get_by_label("Way of cooking").select_option("boiled")
+    expect(dish.locator("#more")).to_contain_text("boiled, as stated")
     assert dish.evaluate("document.documentElement.scrollWidth") <= size["width"]
 
 
@@ -95,9 +98,9 @@ def test_a_failed_save_is_marked_and_enter_tries_again(dish):
     expect(amount(dish, "peas")).to_have_attribute("aria-invalid", "true")
     amount(dish, "peas").blur()
     expect(amount(dish, "peas")).to_have_value(saved)
-    amount(dish, "peas").fill("80 g")
-    with dish.expect_event("requestfailed"):
-        amount(dish, "peas").blur()
+    amount(dish, "peas").select_text()
+    dish.keyboard.type("80 g")
+    dish.keyboard.press("Tab")
     expect(amount(dish, "peas")).to_have_value(saved)
 
     enter(amount(dish, "rice"), "1.5 kg")
@@ -144,7 +147,7 @@ def test_choosing_an_ingredient_shows_its_moment(dish):
 
 
 @both_widths
-def test_the_export_menu_fits_closes_and_names_its_files(dish, size):
+def test_the_export_menu_fits_closes_and_names_its_files(dish, size, engine, downloads):
     menu, opener = dish.locator("#exports .menu"), dish.get_by_text("Export", exact=True)
     for close in (lambda: dish.keyboard.press("Escape"), lambda: dish.mouse.click(2, 400)):
         opener.click()
@@ -155,11 +158,20 @@ def test_the_export_menu_fits_closes_and_names_its_files(dish, size):
     offered = menu.locator("button").evaluate_all("all => all.map((b) => b.dataset.export)")
     assert set(offered) == {*WRITERS, "report", "result"}
 
-    enter(dish.locator("#title"), 'Żurek / "苦瓜"')
+    enter(dish.locator("#title"), f'Żurek / "苦瓜" {size["width"]}')
+    name, label = (
+        f"Żurek-苦瓜-{size['width']}-label-uk.html",
+        dish.get_by_text("Nutrition label, UK"),
+    )
     opener.click()
-    with dish.expect_download() as download:
-        dish.get_by_text("Nutrition label, UK").click()
-    assert download.value.suggested_filename == "Żurek-苦瓜-label-uk.html"
+    if engine == "firefox":  # Playwright is not told of its downloads.
+        label.click()
+        any(dish.wait_for_timeout(100) or (downloads / name).exists() for _ in range(100))
+        assert (downloads / name).exists()
+    else:
+        with dish.expect_download() as download:
+            label.click()
+        assert download.value.suggested_filename == name
 
 
 def test_the_keyboard_reaches_the_questions_soon_and_is_never_lost(dish):

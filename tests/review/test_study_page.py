@@ -46,6 +46,7 @@ def energy(out, dish):
     return load_result(out / f"{dish}.json").total["kcal"].value
 
 
+@pytest.mark.parametrize("engine", ["chromium", "firefox"])
 @pytest.mark.parametrize("width", [1280, 390])
 def test_a_batch_is_worked_through(page, out, width):
     def fits():
@@ -172,3 +173,10 @@ def test_a_portion_from_the_page_stays_with_its_person(serving, run, out):
     run("batch", out.parent / "list.csv", "--out", out, code=1)
     stews = [(r["date"], r["eaten"]) for r in table(out, "helpings") if "stew" in r["dish"]]
     assert stews == [("2024-03-04", "1 serving"), ("2024-03-09", "10%")]
+
+
+def test_a_download_says_whose_dish_it_is(out, serving):
+    with serving(Library(out)) as (client, dishes):
+        report = client.get(f"{dishes['eggs']}/export/report")
+    assert 'filename="P02-2024-03-05-eggs.html"' in report.headers["Content-Disposition"]
+    assert "P02, 2024-03-05" in report.text

@@ -54,6 +54,8 @@ class Item:
 
     def add_measures(self, tokens: Sequence[Token], link: Link = "again") -> None:
         scope = next((token.value for token in tokens if token.part == "scope"), "")
+        if self.stated and len(tokens) == 2 and ("state", "drained") in [t.role for t in tokens]:
+            scope = "drained"  # "A 400 g can (240 g drained)"
         previous = None
         for token in tokens:
             if token.measure and (is_amount(token) or not self.stated):

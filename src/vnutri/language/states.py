@@ -84,6 +84,8 @@ def _states(match: Match, item: Item) -> tuple[set[str], set[str]]:
         for token in (token for token in remark if token.part == "state"):
             is_label = len(remark) == 1 and (token.value not in _STEPS or token.is_in_brackets)
             is_label |= any(other.text in ("the", "ones", "kind", "sort") for other in remark)
+            # "Rice, 1 cup cooked" says how it was measured, if that is its only measure.
+            is_label |= len(remark) == 2 and [s.measure for s in item.stated] == [remark[0].measure]
             is_step = token.value in _STEPS + _STEPS_OR_KINDS and not is_label
             is_step |= token.value == "dried" and is_washed
             is_step |= token.text == "rehydrated" and not token.is_in_brackets

@@ -215,12 +215,10 @@ class Scales:
             # "2 x 400 g / 14 oz" repeats the size of one, and "(half of a 1 lb block)" of the pack.
             is_alike = _ratio(total, amount) < (_SAME_BY_VOLUME if measure.is_mass else 1.4)
             if scope == "drained" and measure.is_mass:
-                return amount.times(first[0].measure.count if len(first) > 1 else 1)
-            if (
-                measure.unit == lead.unit
-                and len(first) == 1
-                and _ratio(total, amount) < _WIDEST_RANGE
-            ):
+                of_all = amount.times(first[0].measure.count if len(first) > 1 else 1)
+                return of_all if of_all.grams <= total.grams else amount
+            is_range = measure.unit == lead.unit and len(first) == 1 and self._is_bare(measure)
+            if is_range and _ratio(total, amount) < _WIDEST_RANGE:
                 return _middle(total, amount)
             if self._is_a_smaller_part(lead, measure) and _ratio(total, amount) > _SAME_AMOUNT:
                 total += amount
@@ -235,13 +233,17 @@ class Scales:
     def _is_a_smaller_part(self, first: Measure, second: Measure) -> bool:
         """ "1 cup, 2 tbsp flour" and "1 lb, 2 oz beef" are sums."""
         pair = first.unit and second.unit and (first.unit.name, second.unit.name)
-        return (
-            pair in _SUMMED_UNITS
-            and second.start - first.end <= len(", ")
-            and not any(
-                token.is_in_brackets for token in self.item.tokens if token.measure is second
-            )
-        )
+        is_next = second.start - first.end <= len(", ")
+        return pair in _SUMMED_UNITS and is_next and not self._is_in_brackets(second)
+
+    def _is_in_brackets(self, measure: Measure) -> bool:
+        return any(t.is_in_brackets for t in self.item.tokens if t.measure is measure)
+
+    def _is_bare(self, measure: Measure) -> bool:
+        """Unlike the second of "200 g rice (500 g)" or "200 g rice, 500 g cooked"."""
+        own = (r for r in self.item.remarks if any(t.measure is measure for t in r))
+        has_state = any(token.part == "state" for remark in own for token in remark)
+        return not (has_state or self._is_in_brackets(measure))
 
     def _counted(self, first: list[Stated], others: list[list[Stated]]) -> Amount | None:
         """It counts things, and may give their size: "2 onions (300 g)", "1 (14 oz) can"."""

@@ -28,7 +28,7 @@ _OTHER_NAMES = {
     "recipe": "recipe_file",
     "dish": "dish_name",
     "participant": "participant_id",
-    "date": "day date_eaten",
+    "date": "date_eaten recording_date",
     "meal": "meal_type occasion eating_occasion",
     "eaten": "portion_eaten amount_eaten eaten_g eaten_grams eaten_percent eaten_servings "
     "grams_eaten percent_eaten servings_eaten portions_eaten",

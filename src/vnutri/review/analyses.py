@@ -167,7 +167,9 @@ class Analyses:
 
     def _is_made_with(self, record: Record, others: list[FileId], dish: str | None) -> bool:
         """Whether a new estimate would have nothing that the record's had not, or leave any out."""
-        made = record.estimate().provenance
+        made = (estimate := record.estimate()).provenance
+        if self._lexicon.table.national and estimate.table != self._lexicon.table.name:
+            return False
         if dish and dish != (made and made.dish):
             return False
         if self._vlm and self._vlm.label != (made and made.models.get(MODEL_KEY)):
@@ -199,6 +201,8 @@ class Analyses:
             lacking.append("a trained model")
         elif not made and any(source_named(o.source).is_complete for o in findings.observations):
             lacking.append("a recipe")
+        if findings.table and not self._lexicon.table.national:
+            lacking.append(f"--table {findings.table.name}")
         if made and MODEL_KEY in made.models and not self._vlm:
             lacking.append("a vision-language model")
         if lacking:

@@ -121,6 +121,6 @@ def dish_routes(library: Library, lexicon: Lexicon, analyses: Analyses) -> APIRo
 
     @routes.get("/export/{format_name}")
     def export(record_id: str, format_name: str) -> Response:
-        return download(library[record_id], format_name)
+        return download(record := library[record_id], format_name, library.helpings(record))
 
     return routes

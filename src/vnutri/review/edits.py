@@ -8,6 +8,7 @@ from vnutri.common.clock import format_time
 from vnutri.common.errors import InputError
 from vnutri.common.numerals import parse_grams, parse_number
 from vnutri.estimation.result import Estimate
+from vnutri.foods.cooking import Method
 from vnutri.language.lexicon import Lexicon
 from vnutri.records import changes
 from vnutri.records.corrections import Step
@@ -20,6 +21,7 @@ _SETTING_WORDS = {
     "cooked_weight_g": "cooked weight",
     "eaten": "portion eaten",
     "eaten_unit": "portion eaten is in",
+    "cooking": "way of cooking",
 }
 _EATEN_UNITS = {"percent": "%", "servings": " servings", "g": " g", "": ""}
 _SLACK_S, _LAST_FRAME_S = 2.0, 0.02
@@ -33,6 +35,7 @@ class Settings(BaseModel):
     cooked_weight_g: Typed = None
     eaten: Typed = None
     eaten_unit: Literal["percent", "servings", "g"] = "percent"
+    cooking: Method | None = None
 
     def as_numbers(self) -> dict[str, Any]:
         """The fields that were sent."""

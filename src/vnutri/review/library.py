@@ -12,7 +12,8 @@ from platformdirs import user_data_path
 
 from vnutri.common.errors import InputError, VNutriError, printable
 from vnutri.common.provenance import FootageId
-from vnutri.output.cards import Cards, stamp_of
+from vnutri.output.cards import Card, Cards, stamp_of
+from vnutri.records.helpings import Helping
 from vnutri.records.intake import day_order
 from vnutri.records.jobs import file_name
 from vnutri.records.results import CORRECTIONS_SUFFIX, Record
@@ -89,6 +90,14 @@ class Library:
         if not record.path.exists():
             self._records.pop(self.id_of(record), None)
         self.follower(record.path.parent).write_soon()
+
+    def card_of(self, record: Record) -> Card | None:
+        """None unless it is a dish of a batch."""
+        return self.follower(record.path.parent).cards.named(record.path.stem)
+
+    def helpings(self, record: Record) -> list[Helping]:
+        card = self.card_of(record)
+        return [served.helping for served in card.dish.served] if card else []
 
     def new_record(self, name: str) -> Record:
         return Record(self.folder / f"{file_name(name)}-{uuid.uuid4().hex[:12]}.json")

@@ -9,10 +9,9 @@ from fastapi import APIRouter, FastAPI
 from fastapi.responses import JSONResponse
 from pydantic import BaseModel, Field, StringConstraints
 
-from vnutri.output.cards import Card
 from vnutri.records.corrections import Step
 from vnutri.records.helpings import give_portion, parse_portion
-from vnutri.records.results import Record, StaleError
+from vnutri.records.results import StaleError
 from vnutri.review.library import Library, without_folder
 from vnutri.review.standing import days_view, entry_of, helping_view
 
@@ -47,9 +46,6 @@ def study_routes(library: Library) -> APIRouter:
 
     routes = APIRouter(prefix="/api", lifespan=lifespan)
 
-    def card_of(record: Record) -> Card | None:
-        return library.follower(record.path.parent).cards.named(record.path.stem)
-
     @routes.get("/results")
     def results() -> JSONResponse:
         return JSONResponse(library.listing())
@@ -69,7 +65,7 @@ def study_routes(library: Library) -> APIRouter:
     @routes.get("/results/{record_id}/study")
     def standing(record_id: str) -> JSONResponse:
         record = library[record_id]
-        follower, card = library.follower(record.path.parent), card_of(record)
+        follower, card = library.follower(record.path.parent), library.card_of(record)
         view: dict[str, Any] = {"helpings": [], "days": [], "problem": ""}
         if card:
             who = {served.helping.participant for served in card.dish.served}
@@ -93,8 +89,7 @@ def study_routes(library: Library) -> APIRouter:
     @routes.post("/results/{record_id}/eaten")
     def eaten(record_id: str, given: Eaten) -> None:
         record = library[record_id]
-        card = card_of(record)
-        helpings = [served.helping for served in card.dish.served] if card else []
+        helpings = library.helpings(record)
         shown = [(h.participant, h.date) for h in helpings[given.place : given.place + 1]]
         if shown != [(given.participant, given.date)]:
             raise StaleError("The batch has changed who ate this dish. Reload the page.")

@@ -6,6 +6,7 @@ from typing import Any
 from vnutri.estimation.findings import Edit
 from vnutri.estimation.itemised.revise import food_of
 from vnutri.estimation.result import TYPICAL, UNIDENTIFIED, Estimate, Ingredient
+from vnutri.foods.cooking import METHODS
 from vnutri.foods.editions import USDA
 from vnutri.foods.national.valuing import ALL_BORROWED
 from vnutri.language.lexicon import Lexicon
@@ -59,6 +60,7 @@ def dish_view(
             "eaten": estimate.corrections.eaten,
             "eaten_unit": estimate.corrections.eaten_unit,
         },
+        "cooking": {"chosen": estimate.corrections.cooking or "", "choices": METHODS},
         "reviewed_by": estimate.corrections.reviewed_by,
         "reviewed_at": estimate.corrections.reviewed_at,
         "steps": [{"says": step.says, "at": step.at} for step in steps],

@@ -124,9 +124,11 @@ def _is_a_sized_dish(line: Line) -> bool:
     first = line.measures[0]
     name, rest = line.saying(line.plain[: first.start]), line.plain[first.end :]
     is_raw = len(name.foods) == 1 and name.foods[0].value.kind in _RAW_KINDS
-    is_raw = is_raw and not name.other_words and len(name.name_words) == 1
+    is_raw = is_raw and not name.other_words
+    is_raw = is_raw and name.foods[0].value.name not in line.lexicon.table.ready_made
     is_more = bool(re.match(r"\s*\w", rest)) or name.said[-1:] == ("for",)
-    return is_more and not is_raw and dish_in_title(name.core) is not None
+    is_baked_in = bool(re.match(r"\s*(?:loaf|cake|baking) (?:tin|pan|dish)", rest))
+    return is_baked_in or (is_more and not is_raw and dish_in_title(name.core) is not None)
 
 
 def _has_a_sure_amount(line: Line) -> bool:

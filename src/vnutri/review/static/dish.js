@@ -48,6 +48,7 @@ function show(dish) {
   document.title = `${capital(dish.title)} · vnutri`;
   fill($("title"), capital(dish.title));
   for (const [name, value] of Object.entries(dish.settings)) fill(settings[name], String(value ?? ""));
+  showCooking(dish.cooking);
   $("again").hidden = !dish.has_footage;
   $("caution").textContent = dish.caution;
   $("warnings").replaceChildren(...[...dish.warnings, ...missing(dish)].map((text) => el("p", { className: "warning" }, text)));
@@ -57,6 +58,11 @@ function show(dish) {
   showRows(dish.rows);
   showTimeline(dish);
   showStudy(current.id, dish, reload);
+}
+
+function showCooking({ chosen, choices }) {
+  if (!$("cooking").length) $("cooking").append(...["", ...choices].map((value) => el("option", { value }, value || "as found")));
+  fill($("cooking"), chosen);
 }
 
 function showSteps({ steps, redo }) {
@@ -81,6 +87,7 @@ for (const field of settings) {
   saveField(field, () => ({ settings: Object.fromEntries(names.map((name) => [name, settings[name].value.trim() || null])) }));
 }
 saveField($("title"), (title) => ({ settings: { title: title || null } }));
+saveField($("cooking"), (cooking) => ({ settings: { cooking: cooking || null } }));
 saveForm($("add"), $("add").line, (add) => ({ add }));
 // The field is empty by then, and the browser would ask for it to be filled in.
 $("add").querySelector("button").onclick = (event) => event.detail < 2;

@@ -15,7 +15,7 @@ const [heading, count, problem] = [el("h2", {}), el("p", { id: "count", classNam
 const begin = el("a", { className: "button main" }, "Review next");
 const byDay = button({ id: "by-day", ariaPressed: "false" }, "Days");
 const [results, dayLines] = [el("ul", { id: "results", className: "card plain" }), daysList([])];
-const more = button({ id: "more", onclick: addLines }, "Show more");
+const more = button({ id: "more-lines", onclick: addLines }, "Show more");
 $("listing").append(el("div", { className: "heading" }, heading, count), problem,
   el("div", { className: "tools" }, search, kind, byDay, begin), results, dayLines, more);
 new IntersectionObserver(([end]) => end.isIntersecting && addLines(), { rootMargin: "600px" }).observe(more);
