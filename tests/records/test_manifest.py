@@ -182,3 +182,11 @@ def test_the_day_of_a_video(tmp_path, name, tags, day):
 def test_a_cook_after_midnight_is_of_the_next_day(tmp_path, save_run):
     (photo,) = save_run(tmp_path, [0])
     assert [day_of(photo, recorded_at(photo), hours * 3600).day for hours in (11, 13)] == [4, 5]
+
+
+def test_only_a_heading_that_counts_portions_gives_their_unit():
+    assert str(parse_portion("1/4", "Portion eaten")) == "25%"
+    assert str(parse_portion("350", "Portion eaten (g)")) == "350 g"
+    assert str(parse_portion("2", "Portions eaten")) == "2 servings"
+    with pytest.raises(VNutriError, match="is not a portion"):
+        parse_portion("25", "Portion eaten")

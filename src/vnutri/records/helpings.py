@@ -58,7 +58,8 @@ def parse_portion(text: str, heading: str = "") -> Portion:
     if plain in _PERCENT_IN_WORDS:
         return Portion(_PERCENT_IN_WORDS[plain], "percent")
     if not _WITH_UNIT.fullmatch(plain):
-        if named := re.search(rf"(?<![a-z])({'|'.join(_UNITS)})(?![a-z])", heading.lower()):
+        heading = re.sub(r"^(?:portion|serving)(?![a-z])", "", heading.lower())  # "Portion eaten"
+        if named := re.search(rf"(?<![a-z])({'|'.join(_UNITS)})(?![a-z])", heading):
             plain += f" {named[1]}"
         elif re.fullmatch(f"{FRACTION} g", share := tidy(f"{plain} g")):
             return Portion(100 * value_of(share.removesuffix(" g")), "percent")

@@ -95,7 +95,7 @@ def _row(row: Ingredient, estimate: Estimate, lexicon: Lexicon, energy: float) -
         "id": row.id,
         "name": row.name,
         "state": state,
-        "description": f"{row.food_source}{_borrowed(row)}: {row.food_description}",
+        "description": f"{row.food_source}: {row.food_description}{_borrowed(row)}",
         "amount": amount,
         "origin": f"{origin},",
         "span": f"{wording.span(row.grams)} g",
@@ -113,7 +113,7 @@ def _row(row: Ingredient, estimate: Estimate, lexicon: Lexicon, energy: float) -
 def _borrowed(row: Ingredient) -> str:
     if not row.borrowed:
         return ""
-    return ", borrowed" if row.borrowed == ALL_BORROWED else f", with values from {USDA.title}"
+    return " (borrowed)" if row.borrowed == ALL_BORROWED else f" (gaps filled from {USDA.title})"
 
 
 def _amount(row: Ingredient, edit: Edit, state: str, lexicon: Lexicon) -> tuple[str, str]:
