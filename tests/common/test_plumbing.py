@@ -140,3 +140,8 @@ def test_typed_grams_read_back(whole, hundredths, mark):
 def test_grouped_grams_are_never_a_thousandth(grams, mark):
     with pytest.raises(VNutriError, match=f"write {grams}"):
         parse_grams(f"{grams:,}".replace(",", mark))
+
+
+@pytest.mark.parametrize("text", ["1,250.5", "1.250,5 g", "1 250,5"])
+def test_thousands_beside_decimals_are_not_in_doubt(text):
+    assert parse_grams(text) == 1250.5

@@ -8,6 +8,8 @@ from vnutri.common.errors import InputError
 def parse_number(text: str, *, may_group_with_points: bool) -> float:
     """Zero or more, with a decimal point or comma. What could be thousands is refused."""
     plain = re.sub(r"(?<=\d) (?=\d{3}\b)", "", text.strip())
+    if both := re.fullmatch(r"[1-9]\d{0,2}([.,])\d{3}(?!\1)[.,]\d+", plain):
+        return float(plain.replace(both[1], "").replace(",", "."))
     found = re.fullmatch(r"([1-9]\d{0,2})([.,])(\d{3})", plain)
     if found and (found[2] == "," or may_group_with_points):
         decimal = plain.rstrip("0").rstrip(".,") if plain.endswith("0") else f"{plain}0"
