@@ -53,6 +53,11 @@ Values = tuple[float | None, ...]
 """In 100 g, in the order of NUTRIENTS. None is unknown."""
 
 
+def atwater_kcal(protein_g: float, fat_g: float, carbs_g: float) -> float:
+    protein, fat, carbs = KCAL_PER_G
+    return protein * protein_g + fat * fat_g + carbs * carbs_g
+
+
 def unit_of(nutrient: str) -> str:
     """As people write it: kcal, g, mg or µg."""
     return key_unit(nutrient).replace("ug", "µg")

@@ -8,7 +8,14 @@ from vnutri.common.files import StrPath
 from vnutri.common.progress import warn
 from vnutri.common.provenance import FileId
 from vnutri.common.spreadsheets import SheetRow, read_rows
-from vnutri.foods.nutrients import LABELS, MAIN_NUTRIENTS, NUTRIENTS, most_per_100g, unit_of
+from vnutri.foods.nutrients import (
+    LABELS,
+    MAIN_NUTRIENTS,
+    NUTRIENTS,
+    atwater_kcal,
+    most_per_100g,
+    unit_of,
+)
 from vnutri.foods.table import Food, FoodTable, Named, default_table
 
 OWN_SOURCE = "own foods"
@@ -66,7 +73,7 @@ def _check_energy(
 ) -> None:
     if (macros_g := protein_g + fat_g + carbs_g) > _MOST_MACROS_G:
         raise row.error(f"protein, fat and carbohydrate come to {macros_g:g} g in 100 g")
-    implied_kcal = 4 * protein_g + 9 * fat_g + 4 * carbs_g
+    implied_kcal = atwater_kcal(protein_g, fat_g, carbs_g)
     says = f"kcal is {kcal:g}, but the protein, fat and carbohydrate give {implied_kcal:.0f}"
     if kcal < _LEAST_ENERGY_SHARE * (implied_kcal - 4 * min(fibre_g, carbs_g)) - _SLACK_KCAL:
         raise row.error(f"{says}; leave sweeteners without energy out of carbs_g")

@@ -30,8 +30,8 @@ _OTHER_NAMES = {
     "participant": "participant_id",
     "date": "date_eaten recording_date",
     "meal": "meal_type occasion eating_occasion",
-    "eaten": "portion_eaten portion_eaten_g amount_eaten amount_eaten_g eaten_g eaten_grams eaten_percent "
-    "eaten_servings grams_eaten percent_eaten servings_eaten portions_eaten",
+    "eaten": "portion_eaten portion_eaten_g amount_eaten amount_eaten_g eaten_g eaten_grams "
+    "eaten_percent eaten_servings grams_eaten percent_eaten servings_eaten portions_eaten",
     "cooked_weight": "cooked_weight_g cooked_weight_grams",
     "start": "from start_s start_time starts begin",
     "end": "to end_s end_time ends stop stop_time",

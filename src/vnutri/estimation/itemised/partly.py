@@ -60,7 +60,8 @@ def _share(seen: Observation, observations: Sequence[Observation]) -> float:
         g for o, g in weighed if o.role == seen.role and o.food.kind not in ("meat", "fish")
     )
     clinging = SETTINGS.brine_clings if seen.role == "brine" else SETTINGS.coating_clings
-    is_wet = any(o.food.family in _HOLD_A_COATING for o in observations)
+    # Of a soak, the share that stays has been counted as a brine.
+    is_wet = any(o.food.family in _HOLD_A_COATING and o.role != "brine" for o in observations)
     # Under crumbs that are counted on their own, flour is only the first dusting.
     is_wet &= not any(o.food.family == "breadcrumbs" and o.role != "dredge" for o in observations)
     clinging = SETTINGS.dusting_clings if seen.role == "dredge" and not is_wet else clinging

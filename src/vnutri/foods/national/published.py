@@ -12,7 +12,14 @@ from vnutri.foods.carbohydrate import CARBOHYDRATE_WORDS, Carbohydrate
 from vnutri.foods.national.cells import Grid, Value, has_decimal_commas, read_sheets, read_value
 from vnutri.foods.national.headings import Column, carbohydrate_of, code_and_name, column_of
 from vnutri.foods.national.table import TableRow
-from vnutri.foods.nutrients import KJ_PER_KCAL, MAIN_NUTRIENTS, NUTRIENTS, PLACE, most_per_100g
+from vnutri.foods.nutrients import (
+    KJ_PER_KCAL,
+    MAIN_NUTRIENTS,
+    NUTRIENTS,
+    PLACE,
+    atwater_kcal,
+    most_per_100g,
+)
 
 _MOST_TITLE_ROWS, _MOST_HEADER_ROWS, _LEAST_COLUMNS = 30, 4, 3
 _SLACK = 1.12  # As monosaccharides, 100 g of starch is 110 g.
@@ -179,7 +186,7 @@ def _carbohydrate_by_energy(rows: Sequence[TableRow]) -> Carbohydrate:
     more_fibre = 0
     for kcal, protein, fat, carbs, fibre, *_ in (row.per_100g for row in rows):
         if kcal and carbs and protein is not None and fat is not None:
-            left, fibre = kcal - 4 * protein - 9 * fat, fibre or 0.0
+            left, fibre = kcal - atwater_kcal(protein, fat, 0), fibre or 0.0
             more_fibre += fibre > carbs
             for kind, fits in (
                 ("total", (4 * carbs, 4 * carbs - 2 * fibre)),

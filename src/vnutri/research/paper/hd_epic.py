@@ -10,6 +10,7 @@ from typing import Any
 
 from vnutri.common.errors import InputError
 from vnutri.common.files import read_text
+from vnutri.foods.nutrients import atwater_kcal
 
 SOURCE = "https://github.com/hd-epic/hd-epic-annotations"
 _NUTRIENT_KEYS = ("calories", "protein", "fat", "carbs")
@@ -43,7 +44,7 @@ class Item:
         if self.nutrients is None:
             return False
         kcal, protein_g, fat_g, carbs_g = self.nutrients
-        return abs(4 * protein_g + 9 * fat_g + 4 * carbs_g - kcal) > max(30, 0.3 * kcal)
+        return abs(atwater_kcal(protein_g, fat_g, carbs_g) - kcal) > max(30, 0.3 * kcal)
 
 
 @dataclass(frozen=True)

@@ -15,6 +15,7 @@ from PIL import Image, ImageDraw
 
 from vnutri.common.errors import InputError
 from vnutri.common.files import write_atomically
+from vnutri.foods.nutrients import atwater_kcal
 from vnutri.media.writing import write_video
 
 _SIDE_PX, _PER_S, _ADD_S, _FINAL_S = 64, 4, 3, 4
@@ -45,7 +46,7 @@ def _amounts(random: np.random.Generator, least: float) -> Grams:
 def _nutrients(grams: Grams) -> dict[str, float]:
     protein, fat, carbs = sum(np.array(_FOODS[name][2]) * g for name, g in grams.items()).tolist()  # type: ignore[union-attr]
     return {
-        "calories": 4 * protein + 9 * fat + 4 * carbs,
+        "calories": atwater_kcal(protein, fat, carbs),
         "protein": protein,
         "fat": fat,
         "carbs": carbs,
