@@ -5,9 +5,11 @@ import subprocess
 import sys
 from datetime import datetime, timedelta
 from functools import cache
+from hashlib import sha256
 from pathlib import Path
 
 import pytest
+import torch
 from hypothesis import settings
 from PIL import Image
 from PIL.ExifTags import IFD, Base
@@ -17,6 +19,8 @@ from vnutri.cli import main
 from vnutri.example.omelette import make_example
 from vnutri.foods.table import default_table
 from vnutri.language.lexicon import default_lexicon
+from vnutri.networks import faces
+from vnutri.networks.siglip import ImageTower
 
 # Must be set before Triton is first imported. It has no effect on the CPU kernel.
 if not os.path.exists("/dev/nvidia0"):
@@ -48,6 +52,30 @@ def data(shared):
 def own_cache(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("VNUTRI_CACHE", str(tmp_path_factory.mktemp("cache")))
+        yield
+
+
+@pytest.fixture(scope="session", autouse=True)
+def each_picture_once():
+    """Many tests show the networks the same pictures, which would take half of the run."""
+    tokens, find_faces, known = ImageTower.tokens, faces.find_faces, {}
+
+    def known_tokens(tower, pixels):
+        keys = [
+            (tower, sha256(image.float().numpy(force=True).tobytes()).digest()) for image in pixels
+        ]
+        if new := {key: i for i, key in enumerate(keys) if key not in known}:
+            known.update(zip(new, tokens(tower, pixels[list(new.values())]), strict=True))
+        return torch.stack([known[key] for key in keys])
+
+    def known_faces(picture):
+        if (key := (picture.size, sha256(picture.tobytes()).digest())) not in known:
+            known[key] = find_faces(picture)
+        return known[key]
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(ImageTower, "tokens", known_tokens)
+        patch.setattr(faces, "find_faces", known_faces)
         yield
 
 

@@ -21,7 +21,7 @@ def table_of(path):
 @pytest.fixture
 def manifest(tmp_path, example):
     shutil.copy(example, tmp_path)
-    lines = [f"p{n};example.mp4;0:0{n};0:18;2" for n in (0, 8, 9)]
+    lines = [f"p{n};example.mp4;0:{n:02};0:{n + 2};2" for n in (8, 10, 11)]
     (tmp_path / "list.csv").write_text("\n".join(["Participant;Files;From;To;Servings", *lines]))
     return tmp_path / "list.csv"
 

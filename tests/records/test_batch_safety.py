@@ -219,7 +219,10 @@ def test_a_source_can_be_left_out(run, source, out):
 @pytest.mark.parametrize("was_copied", [False, True])
 def test_a_folder_of_0_1_0_is_taken_over_as_it_is(run, source, out, monkeypatch, was_copied):
     run("batch", source, "--out", out)
-    (out / ".done" / ".tables").unlink()
+    for name in (".done/.tables", ".done/.roster", "intake.csv", "helpings.csv"):
+        (out / name).unlink()
+    header = "participant,dish,title,scope,estimator,total_kcal,corrected_rows,warnings\n"
+    (out / "summary.csv").write_text(header)
     for job in read_jobs(source, out):
         stat, result = job.files[0].stat(), out / f"{job.name}.json"
         fields = {"name": job.name, "participant": "", "files": None, "start_s": None}

@@ -3,6 +3,7 @@
 import itertools
 import socket
 import threading
+from contextlib import contextmanager
 from types import SimpleNamespace
 
 import av
@@ -44,15 +45,31 @@ def clip(tmp_path_factory):
     return path
 
 
+@pytest.fixture(scope="session")
+def serve(lexicon):
+    """Serves a folder from this process, whose models are loaded, and gives the address."""
+
+    @contextmanager
+    def serve(folder):
+        listener = socket.create_server(("127.0.0.1", 0))
+        listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+        app = make_app(Library(folder), lexicon, "secret")
+        server = uvicorn.Server(
+            uvicorn.Config(app, log_level="warning", timeout_graceful_shutdown=1)
+        )
+        thread = threading.Thread(target=server.run, args=([listener],))
+        thread.start()
+        yield f"http://127.0.0.1:{listener.getsockname()[1]}/?token=secret"
+        server.should_exit = True
+        thread.join()
+
+    return serve
+
+
 @pytest.fixture(scope="module")
-def served(tmp_path_factory, lexicon, clip):
+def served(tmp_path_factory, lexicon, clip, serve):
     """Its `folder` and `address`. `new_dish()` saves a dish there, and gives its address."""
     folder, numbers = tmp_path_factory.mktemp("served"), itertools.count()
-    listener = socket.create_server(("127.0.0.1", 0))
-    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-    address = f"http://127.0.0.1:{listener.getsockname()[1]}/?token=t"
-    app = make_app(Library(folder), lexicon, "t")
-    server = uvicorn.Server(uvicorn.Config(app, log_level="warning", timeout_graceful_shutdown=1))
     times_s = {"olive oil": 1, "onion": 2, "chicken": 4, "rice": 6, "peas": 8, "butter": 9}
     seen = [Observation(lexicon[name], "speech", 1.0, at) for name, at in times_s.items()]
     seen += [
@@ -66,11 +83,7 @@ def served(tmp_path_factory, lexicon, clip):
         take_pictures(Footage.open([clip], Quiet()), estimate).save(record)
         return f"{address}#{Library.id_of(record)}"
 
-    with pytest.MonkeyPatch.context() as patch:
+    with pytest.MonkeyPatch.context() as patch, serve(folder) as address:
         patch.setattr(stills, "_can_find_faces", lambda: True)
         patch.setattr(stills, "_still", lambda p: to_jpeg(p, comment=stills._BLURRED_MARK))
-        thread = threading.Thread(target=server.run, args=([listener],))
-        thread.start()
         yield SimpleNamespace(folder=folder, address=address, new_dish=new_dish)
-        server.should_exit = True
-        thread.join()

@@ -204,7 +204,7 @@ def test_no_progress_card_outlives_its_estimate(page, served, clip, monkeypatch)
     page.route("**/api/analyses", lambda route: route.abort(), times=1)
     expect(card).to_contain_text("not answering")
     # As another tab does that cancels it.
-    api = served.address.replace("?token=t", "api/analyses")
+    api = served.address.replace("?token=secret", "api/analyses")
     (running,) = page.request.get(api).json()
     page.request.delete(f"{api}/{running['id']}")
     stop.set()

@@ -2,13 +2,11 @@ import json
 import queue
 import re
 import shutil
-import subprocess
-import sys
 
 import pytest
 from playwright.sync_api import expect
 
-from vnutri import estimate_recipe
+from vnutri import estimate, estimate_recipe
 from vnutri.estimation.findings import Findings
 from vnutri.estimation.itemised.itemise import itemise
 from vnutri.media.cook import Cook
@@ -23,11 +21,9 @@ def folder(tmp_path_factory):
 
 
 @pytest.fixture(scope="module")
-def address(folder):
-    command = [sys.executable, "-m", "vnutri", "review", folder, "--no-browser"]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
-        yield server.stdout.readline().strip()
-        server.terminate()
+def address(folder, serve):
+    with serve(folder) as address:
+        yield address
 
 
 def enter(field, text):
@@ -36,6 +32,7 @@ def enter(field, text):
 
 
 def test_upload_correct_reload_and_export(page, address, goulash):
+    estimate(goulash)  # Into the cache, so that no step depends on the computer's speed.
     page.goto(address)
     page.set_input_files("#files", goulash)
     energy = page.locator("#portions .figure b").first
@@ -100,7 +97,7 @@ def test_a_result_stays_readable_when_its_video_is_gone(
     (tmp_path / "moved.mp4").unlink()
     page.set_viewport_size({"width": 360, "height": 740})
     page.goto(address)
-    page.get_by_text("moved.mp4").click()
+    page.locator("#results a", has_text="moved").click()
 
     expect(page.locator("#where")).to_contain_text("the video has moved")
     expect(page.locator("#still")).not_to_have_js_property("naturalWidth", 0)
@@ -209,7 +206,7 @@ def test_the_browser_is_not_given_the_token_on_its_command_line(page, address, m
         uri = opened.get(timeout=30)
         assert address.partition("token=")[2] not in uri
         page.goto(uri)
-        expect(page.get_by_text("Earlier results")).to_be_visible()
+        expect(page.locator("#drop")).to_be_visible()
 
 
 def test_the_cooked_weight_is_asked_for_and_sizes_the_dish(page, address, folder):

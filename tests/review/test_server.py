@@ -145,6 +145,8 @@ def test_no_video_stays_from_an_interrupted_upload(folder, lexicon, monkeypatch)
         remove_abandoned(folder)  # As a second page on the same folder does.
         assert videos() == ["a.mp4", "x.mp4"]
         client.put(UPLOAD, params={"name": "b.insv"}, content=b"x")
+        assert videos() == ["a.mp4", "x.mp4"]  # A bad file costs no other.
+        client.delete(UPLOAD)
         assert videos() == ["x.mp4"]
 
     monkeypatch.setattr(uploads, "ABANDONED_AFTER_S", 0.2)
