@@ -171,7 +171,7 @@ def test_any_text_is_read_or_refused_with_a_message(lexicon, text):
 @given(st.lists(st.sampled_from(["2 {}", "{}", "For the {}:", "Stir in the {}.", "# {}"])))
 def test_every_line_is_accounted_for(lexicon, forms):
     names = [f"zorb{chr(97 + i % 26) * 2}x" for i in range(len(forms))]
-    recipe = read_recipe([LIST, *map(str.format, forms, names)], lexicon)
+    recipe = read_recipe([LIST, *map(str.format, forms, names, strict=False)], lexicon)
     shown = " ".join([*recipe.not_understood, *recipe.method, *recipe.passed_over])
     assert [name for name in names if name not in shown] == []
 

@@ -84,7 +84,7 @@ def batch(
     _report(out, list(cards.values()), lines)
 
 
-def _report(out: Path, cards: list["Card"], lines: list[str]) -> None:
+def _report(out: Path, cards: list[Card], lines: list[str]) -> None:
     from vnutri.records.intake import days_of
 
     days = days_of(card.dish for card in cards)

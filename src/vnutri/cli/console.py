@@ -37,7 +37,7 @@ def complain(message: str) -> None:
 
 
 class _Live:
-    def __init__(self, bars: "Bars") -> None:
+    def __init__(self, bars: Bars) -> None:
         self._bars = bars
         self._tasks: dict[str, TaskID] = {}
 
@@ -89,7 +89,7 @@ def showing_progress() -> Iterator[Progress]:
 
 
 @contextmanager
-def opened_study(work: Path, config: str | None) -> Iterator["Study"]:
+def opened_study(work: Path, config: str | None) -> Iterator[Study]:
     from vnutri.research.paper.config import load_config
     from vnutri.research.paper.study import Study
 

@@ -115,7 +115,7 @@ def _file_or_input(path: Path) -> Path | BinaryIO:
     return sys.stdin.buffer
 
 
-def _print(result: "Estimate", as_json: bool, nutrients: options.Shown) -> None:
+def _print(result: Estimate, as_json: bool, nutrients: options.Shown) -> None:
     if as_json:
         print_json(result.to_dict())
         return
@@ -137,7 +137,7 @@ def _check_report_path(report: Path | None) -> None:
             raise InputError(f"{report}: is not a report of vnutri's, so it is not written over")
 
 
-def _write_report(path: Path, result: "Estimate", stills: dict[float, bytes]) -> None:
+def _write_report(path: Path, result: Estimate, stills: dict[float, bytes]) -> None:
     from vnutri.output.report import render_report
 
     write_atomically(path, render_report(result, stills))

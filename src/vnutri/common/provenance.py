@@ -41,11 +41,11 @@ class FileId:
     sha256: str | None = None
 
     @classmethod
-    def of(cls, path: Path, *, use_cache: bool = True) -> "FileId":
+    def of(cls, path: Path, *, use_cache: bool = True) -> FileId:
         key = content_key(path, use_cache=use_cache)
         return cls(printable(path.name), path.stat().st_size, key)
 
-    def is_same(self, other: "FileId") -> bool:
+    def is_same(self, other: FileId) -> bool:
         """By the best that is known of both."""
         if self.sha256 and other.sha256:
             return self.sha256 == other.sha256
@@ -100,20 +100,20 @@ class FootageId:
     duration_s: float
     interval_s: float | None = None
 
-    def is_same(self, other: "FootageId") -> bool:
+    def is_same(self, other: FootageId) -> bool:
         gap_s = abs(self.start_s - other.start_s) + abs(self.duration_s - other.duration_s)
         is_same_files = len(self.files) == len(other.files) and all(
-            map(FileId.is_same, self.files, other.files)
+            map(FileId.is_same, self.files, other.files, strict=False)
         )
         return is_same_files and gap_s < _ROUNDING_S
 
-    def is_same_cook(self, other: "FootageId") -> bool:
+    def is_same_cook(self, other: FootageId) -> bool:
         """Also if a stretch was trimmed, a short last file was added, or some stills of a run
         were deleted or are now timed otherwise."""
         # Cameras use a name again and again, so a name alone needs the very same length.
         if not (self.files and other.files and self.files[0].size and other.files[0].size):
             return self.is_same(other)
-        is_same_start = all(map(FileId.is_same, self.files, other.files))
+        is_same_start = all(map(FileId.is_same, self.files, other.files, strict=False))
         if not (self.duration_s and other.duration_s):  # Photos, which the other may take as a run.
             is_whole = len(self.files) == len(other.files) or self.duration_s == other.duration_s
             return is_same_start and is_whole
@@ -121,13 +121,13 @@ class FootageId:
         overlaps = self._overlaps(other, 1) or self._overlaps(other, scale)
         return overlaps and (is_same_start or self._shares_most_files(other))
 
-    def _overlaps(self, other: "FootageId", scale: float) -> bool:
+    def _overlaps(self, other: FootageId, scale: float) -> bool:
         start_s, duration_s = scale * other.start_s, scale * other.duration_s
         end_s = min(self.start_s + self.duration_s, start_s + duration_s)
         return end_s - max(self.start_s, start_s) >= _LEAST_OVERLAP * max(
             self.duration_s, duration_s
         )
 
-    def _shares_most_files(self, other: "FootageId") -> bool:
+    def _shares_most_files(self, other: FootageId) -> bool:
         own, others = ({file.sha256 for file in each.files} - {None} for each in (self, other))
         return len(own & others) >= max(_LEAST_SHARED, _LEAST_OVERLAP * max(len(own), len(others)))

@@ -9,7 +9,6 @@ from datetime import date
 from functools import partial
 from itertools import chain
 from pathlib import Path
-from typing import TypeVar
 
 from vnutri.common.clock import parse_time
 from vnutri.common.dates import Order, order_shown_by, parse_date
@@ -18,7 +17,6 @@ from vnutri.common.files import read_text
 from vnutri.common.numerals import parse_number
 from vnutri.common.progress import warn
 
-T = TypeVar("T")
 _DELIMITERS = ",;\t|"
 _MAX_LINES_ABOVE_HEADER = 20
 _NUTRIENT_NAMES = {
@@ -62,7 +60,7 @@ class SheetRow:
             ),
         )
 
-    def parsed(self, column: str, parse: Callable[[str], T]) -> T | None:
+    def parsed[T](self, column: str, parse: Callable[[str], T]) -> T | None:
         """None for a blank cell."""
         try:
             return None if self.text(column).lower() in _BLANKS else parse(self.text(column))

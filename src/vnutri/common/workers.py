@@ -4,17 +4,15 @@ import logging
 import os
 import secrets
 from collections.abc import Callable, Iterator, Sequence
-from typing import Any, TypeVar
+from typing import Any
 from unittest import mock
 
 from vnutri.common.errors import InputError, VNutriError, needs_extra
 
-Item = TypeVar("Item")
-Output = TypeVar("Output")
 _CORES_PER_TASK, _RETRIES = 2, 3
 
 
-def run_each(
+def run_each[Item, Output](
     work: Callable[[Item], Output], items: Sequence[Item], ray_address: str | None = None
 ) -> Iterator[tuple[Item, Output | VNutriError]]:
     """Each item with its output or its error, as they finish. One failure stops nothing else.
@@ -26,7 +24,7 @@ def run_each(
     return _on_ray(work, items, ray_address)
 
 
-def _attempt(work: Callable[[Item], Output], item: Item) -> Output | VNutriError:
+def _attempt[Item, Output](work: Callable[[Item], Output], item: Item) -> Output | VNutriError:
     try:
         return work(item)
     except VNutriError as error:
@@ -66,7 +64,7 @@ def _connected(address: str) -> Any:
     return ray
 
 
-def _on_ray(
+def _on_ray[Item, Output](
     work: Callable[[Item], Output], items: Sequence[Item], address: str
 ) -> Iterator[tuple[Item, Output | VNutriError]]:
     ray = _connected(address)

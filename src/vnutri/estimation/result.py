@@ -48,12 +48,12 @@ class Range:
     at_least: bool = False
     """True if some ingredient has no value for this nutrient, and so is missing from the sum."""
 
-    def times(self, factor: float) -> "Range":
+    def times(self, factor: float) -> Range:
         return replace(
             self, value=self.value * factor, low=self.low * factor, high=self.high * factor
         )
 
-    def rounded(self, nutrient: str = "kcal") -> "Range":
+    def rounded(self, nutrient: str = "kcal") -> Range:
         """As it is saved."""
         places = decimals_of(nutrient)
         value, low, high = (round(each, places) for each in (self.value, self.low, self.high))

@@ -17,10 +17,10 @@ class Amount:
     spread: float
     """The standard deviation of the logarithm."""
 
-    def times(self, factor: float, spread: float = 0.0) -> "Amount":
+    def times(self, factor: float, spread: float = 0.0) -> Amount:
         return Amount(self.grams * factor, math.hypot(self.spread, spread))
 
-    def __add__(self, other: "Amount") -> "Amount":
+    def __add__(self, other: Amount) -> Amount:
         grams = self.grams + other.grams
         doubt_g = math.hypot(self.grams * self.spread, other.grams * other.spread)
         return Amount(grams, doubt_g / grams if grams else 0.0)

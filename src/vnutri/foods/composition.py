@@ -36,7 +36,7 @@ class Composition:
 
     entries: Mapping[str, Entry]
     """By the tables' own codes: five digits in SR28, and eight in FNDDS."""
-    first: "Composition | None" = None
+    first: Composition | None = None
     """A user's own table, which is searched before these."""
 
 

@@ -52,7 +52,10 @@ class Food:
     def is_alcoholic(self) -> bool:
         """A drink with energy that its protein, fat and carbohydrate do not explain."""
         kcal, *grams = (value or 0.0 for value in self.per_100g[: len(MAIN_NUTRIENTS)])
-        return self.kind == "liquid" and kcal - sum(map(mul, grams, KCAL_PER_G)) > _ALCOHOL_KCAL
+        return (
+            self.kind == "liquid"
+            and kcal - sum(map(mul, grams, KCAL_PER_G, strict=True)) > _ALCOHOL_KCAL
+        )
 
     @property
     def is_fat(self) -> bool:
@@ -161,7 +164,7 @@ def shares_in(codes: str) -> dict[str, float]:
 def blended(parts: Sequence[tuple[Values, str]], shares: Sequence[float]) -> tuple[Values, str]:
     """Each part, and the blend, is its values and its description."""
     per_100g = tuple(
-        None if None in values else round(sum(map(mul, values, shares)), 3)
+        None if None in values else round(sum(map(mul, values, shares, strict=True)), 3)
         for values in zip(*(values for values, _ in parts), strict=True)
     )
     named = (f"{share:.0%} {name}" for (_, name), share in zip(parts, shares, strict=True))

@@ -6,11 +6,10 @@ import unicodedata
 from collections.abc import Mapping, Sequence
 from functools import cache, lru_cache
 from pathlib import Path
-from typing import Any, Generic, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 DATA_DIR = Path(__file__).parent / "data"
 Words = tuple[str, ...]
-T = TypeVar("T")
 
 
 @cache
@@ -66,13 +65,13 @@ def _base_form(word: str) -> str:
     return spellings.get(word, word)
 
 
-class Span(NamedTuple, Generic[T]):
+class Span[T](NamedTuple):
     start: int
     end: int
     value: T
 
 
-def find_names(
+def find_names[T](
     text: Sequence[str], names: Mapping[Words, T], longest: int = 5, *others: Mapping[Words, T]
 ) -> list[Span[T]]:
     """Names in `text` that do not overlap, in order. Longer ones win, then those that are not

@@ -64,7 +64,7 @@ def _follows(before: Path, path: Path) -> bool:
         return False
     try:
         (start, length_s), (next_start, _) = _clock(before, one), _clock(path, other)
-    except (MediaError, KeyError, ValueError):
+    except MediaError, KeyError, ValueError:
         return False
     gap_s = (next_start - start).total_seconds() - length_s
     return length_s > _LONGEST_JOIN_S and abs(gap_s) <= _LONGEST_JOIN_S

@@ -5,7 +5,6 @@ import math
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Generic, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -19,13 +18,10 @@ from vnutri.media.runs import is_a_run, require_interval, time_run
 from vnutri.media.stills import StillRun
 from vnutri.media.video import Video, nearest, require_hours
 
-T = TypeVar("T")
-V_co = TypeVar("V_co", bound=Video | StillRun, covariant=True)
-
 
 @dataclass(frozen=True)
-class Part(Generic[V_co]):
-    video: V_co
+class Part[V: Video | StillRun]:
+    video: V
     offset_s: float
 
     def holds(self, times_s: NDArray[np.float64]) -> NDArray[np.bool_]:
@@ -87,7 +83,7 @@ class Cook:
                 f"{format_time(self.end_s)}"
             )
 
-    def between(self, start_s: float, end_s: float) -> "Cook":
+    def between(self, start_s: float, end_s: float) -> Cook:
         """A stretch of it, with no file opened again."""
         part = copy.copy(self)
         part.start_s, part.end_s = start_s, min(end_s, self.end_s)
@@ -156,7 +152,7 @@ class Cook:
         if frame is None and self.parts:
             raise MediaError(f"{self.parts[0].video.path}: no frame could be decoded")
 
-    def at_rate(self, per_s: float, make: Callable[[Frame], T]) -> Iterator[tuple[float, T]]:
+    def at_rate[T](self, per_s: float, make: Callable[[Frame], T]) -> Iterator[tuple[float, T]]:
         """`make` of the frame on show at each tick of a steady clock, also if frames are few."""
         ticks_s = self._clock(1 / per_s)
         made = ((frame.time_s, make(frame)) for frame in self.frames(ticks_s))

@@ -3,12 +3,9 @@
 from collections import deque
 from collections.abc import Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
-from typing import TypeVar
-
-T = TypeVar("T")
 
 
-def prefetch(items: Iterator[T], ahead: int) -> Iterator[T]:
+def prefetch[T](items: Iterator[T], ahead: int) -> Iterator[T]:
     """The same items, produced in another thread. None of them may be None."""
     worker = ThreadPoolExecutor(max_workers=1)
     waiting: deque[Future[T | None]] = deque()

@@ -85,7 +85,7 @@ def _blocks(
             yield start_s, layout, pieces
 
 
-def _decoded(packets: Iterator["av.Packet[Any]"]) -> Iterator[av.AudioFrame]:
+def _decoded(packets: Iterator[av.Packet[Any]]) -> Iterator[av.AudioFrame]:
     with contextlib.suppress(av.FFmpegError):
         for packet in packets:
             with contextlib.suppress(av.FFmpegError):

@@ -25,7 +25,7 @@ class Tags:
     """Made by a recogniser, or with descriptions of sounds."""
 
     @classmethod
-    def of(cls, language: str, title: str = "") -> "Tags":
+    def of(cls, language: str, title: str = "") -> Tags:
         """`language` is as in "en-US.sdh". A region, as in "de-en", names no second language."""
         tags = [tag for tag in language.lower().split(".") if tag]
         every = re.findall(r"[a-z]+", f"{language} {title}".lower())

@@ -148,7 +148,7 @@ class Video:
         decoder = stream.codec_context
         by_pts = {int(self._pts[number]): number for number in run.wanted}
 
-        def decoded(packet: "av.Packet[Any] | None", number: int) -> list[av.VideoFrame]:
+        def decoded(packet: av.Packet[Any] | None, number: int) -> list[av.VideoFrame]:
             try:
                 return decoder.decode(packet)
             except av.FFmpegError:
@@ -210,7 +210,7 @@ def _claimed_duration_s(container: InputContainer, stream: VideoStream) -> float
     return 0.0
 
 
-def _packets(container: InputContainer, stream: VideoStream) -> Iterator["av.Packet[Any]"]:
+def _packets(container: InputContainer, stream: VideoStream) -> Iterator[av.Packet[Any]]:
     """Packets up to the end of the file, or to where it can no longer be parsed."""
     with contextlib.suppress(av.FFmpegError):
         yield from (

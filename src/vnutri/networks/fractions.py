@@ -77,7 +77,7 @@ def find_fractions(line: Image.Image) -> list[Fraction]:
     with torch.inference_mode():
         columns = _reader()(torch.from_numpy(grey).float()[None, None])[0].softmax(0).numpy()
     scale, found = COLUMN_PX * line.width / grey.shape[1], []
-    for (run,) in find_objects(label(columns[0] < 0.5)[0]):
+    for (run,) in filter(None, find_objects(label(columns[0] < 0.5)[0])):
         if run.stop - run.start >= _NARROWEST_COLUMNS:
             inner = columns[1:, run][:, 1:-1].mean(axis=1)
             glyph, probability = GLYPHS[inner.argmax()], float(inner.max())

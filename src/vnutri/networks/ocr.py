@@ -47,7 +47,7 @@ class Line(NamedTuple):
     def height(self) -> float:
         return self.bottom - self.top
 
-    def gaps(self, other: "Line") -> tuple[float, float]:
+    def gaps(self, other: Line) -> tuple[float, float]:
         """Across and down, in heights of the lower line. They are negative where boxes overlap."""
         height = min(self.height, other.height)
         return (
@@ -55,10 +55,10 @@ class Line(NamedTuple):
             (max(self.top, other.top) - min(self.bottom, other.bottom)) / height,
         )
 
-    def is_level_with(self, other: "Line") -> bool:
+    def is_level_with(self, other: Line) -> bool:
         return self.gaps(other)[1] < -0.5
 
-    def is_in_place_of(self, other: "Line") -> bool:
+    def is_in_place_of(self, other: Line) -> bool:
         return self.is_level_with(other) and self.gaps(other)[0] < 0
 
 

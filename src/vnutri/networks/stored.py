@@ -4,7 +4,7 @@ import json
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 from safetensors import SafetensorError
 from safetensors.torch import load_file, save
@@ -15,7 +15,6 @@ from vnutri.common.errors import ModelError
 from vnutri.common.files import read_text, write_atomically
 
 MODEL_FORMAT = 1
-M = TypeVar("M", bound=nn.Module)
 
 
 def save_network(folder: Path, kind: str, network: nn.Module, facts: dict[str, Any]) -> None:
@@ -33,7 +32,7 @@ class Stored:
     facts: dict[str, Any]
 
     @classmethod
-    def open(cls, folder: Path, kind: str, how_to_make: str) -> "Stored":
+    def open(cls, folder: Path, kind: str, how_to_make: str) -> Stored:
         path = folder / "model.json"
         if not path.is_file() or not (folder / "weights.safetensors").is_file():
             raise ModelError(
@@ -57,7 +56,7 @@ class Stored:
         """Changes when the weights or the preprocessing do."""
         return [content_key(self.folder / name) for name in ("weights.safetensors", "model.json")]
 
-    def load(self, build: Callable[[dict[str, Any]], M]) -> M:
+    def load[M: nn.Module](self, build: Callable[[dict[str, Any]], M]) -> M:
         try:
             network = build(self.facts)
             network.load_state_dict(load_file(self.folder / "weights.safetensors"))

@@ -189,7 +189,9 @@ class _Batch:
             if footage.is_same_cook(record.footage(estimate.to_dict())):
                 return
             noted = self.ledger.entries[job.name].footage if is_ours else None
-            if is_ours and (not noted or any(map(FileId.is_same, footage.files, noted.files))):
+            if is_ours and (
+                not noted or any(map(FileId.is_same, footage.files, noted.files, strict=False))
+            ):
                 return
         raise _in_the_way(record)
 

@@ -48,7 +48,7 @@ class Log:
             found = replace(figures, findings=found.findings, provenance=found.provenance)
         return revise(found, *merged(self.steps[start:count]))
 
-    def with_steps(self, found: Estimate, steps: list[Step]) -> "Log":
+    def with_steps(self, found: Estimate, steps: list[Step]) -> Log:
         """`steps` are the present ones, with more after them or without the last."""
         count = len(self.steps)
         seen = {after: figures for after, figures in self.seen.items() if after < count}
@@ -58,11 +58,11 @@ class Log:
         log = replace(self, steps=steps, seen=seen)
         return log.showing(log.shown(found, len(steps)))
 
-    def follows(self, earlier: "Log") -> bool:
+    def follows(self, earlier: Log) -> bool:
         """Whether it is `earlier` and one step more."""
         return self.result == earlier.result and self.steps[:-1] == earlier.steps
 
-    def showing(self, estimate: Estimate) -> "Log":
+    def showing(self, estimate: Estimate) -> Log:
         figures = {len(self.steps): _figures(estimate)} if self.steps else {}
         return replace(self, seen=self.seen | figures, summary=summary_of(estimate.to_dict()))
 

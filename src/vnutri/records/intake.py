@@ -39,7 +39,7 @@ class Dish:
     reviewed_at: str | None = None
 
     @classmethod
-    def of(cls, name: str, served: Sequence[Served], estimate: Estimate) -> "Dish":
+    def of(cls, name: str, served: Sequence[Served], estimate: Estimate) -> Dish:
         mark = estimate.corrections.reviewed_by, estimate.corrections.reviewed_at
         made_with = estimate.table, estimate.carbohydrate
         return cls(name, tuple(served), estimate.title, estimate.total, *made_with, *mark)

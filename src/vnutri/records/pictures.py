@@ -31,7 +31,9 @@ class Pictures:
     def save(self, record: Record) -> None:
         """Stills of other footage that had the record's name before are not left among them."""
         earlier = [source.file for source in read_sources(record.files_dir)]
-        if not all(map(FileId.is_same, earlier, (source.file for source in self.sources))):
+        if not all(
+            map(FileId.is_same, earlier, (source.file for source in self.sources), strict=False)
+        ):
             _delete_stills(record)
         _save_stills(record, self.stills)
         write_sources(record.files_dir, self.sources)

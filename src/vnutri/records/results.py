@@ -185,7 +185,7 @@ class Record:
             self._save(_Opened(estimate, Log(steps), []))
         self.remake(estimate)
 
-    def move_to(self, target: "Record") -> None:
+    def move_to(self, target: Record) -> None:
         """Never over another file. A move that was cut off is finished by doing it again."""
         parts = [
             (getattr(self, name), getattr(target, name))

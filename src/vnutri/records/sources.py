@@ -46,7 +46,7 @@ def read_sources(files_dir: Path) -> list[Source]:
         sources = [
             Source(**fields) for fields in json.loads((files_dir / SOURCES_NAME).read_bytes())
         ]
-    except (OSError, ValueError, TypeError):
+    except OSError, ValueError, TypeError:
         return []
     return sources if all(isinstance(source.path, str) for source in sources) else []
 

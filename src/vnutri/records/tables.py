@@ -25,7 +25,7 @@ _FIRST_LINES = {
 
 
 @contextlib.contextmanager
-def locked(out: Path) -> Iterator["Tables"]:
+def locked(out: Path) -> Iterator[Tables]:
     """A batch and a review page may both be at work in the folder."""
     with writing(out):
         lock = FileLock(out / ".tables.lock").acquire()
@@ -38,7 +38,7 @@ class Tables:
         self._out, self._path = out, out / ".done" / ".tables"
         try:
             self._hashes: set[str] = set(json.loads(self._path.read_bytes()))
-        except (OSError, ValueError, TypeError):
+        except OSError, ValueError, TypeError:
             names = [name for name in _FIRST_LINES if self._starts_as_ours(name)]
             names += ["bland-altman.png"] * ("agreement.csv" in names)
             self._hashes = set(filter(None, map(self._hash_of, names)))

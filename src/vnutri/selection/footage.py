@@ -53,12 +53,12 @@ class Footage:
         *,
         use_cache: bool = True,
         interval_s: float | None = None,
-    ) -> "Footage":
+    ) -> Footage:
         paths, warnings = choose_media(given)
         return cls(paths, start_s, end_s, use_cache, progress, (), tuple(warnings), interval_s)
 
     @cached_property
-    def cook(self) -> "Cook":
+    def cook(self) -> Cook:
         from vnutri.media.cook import Cook
 
         return Cook(self.paths, self.start_s, self.end_s, self.left_out_s, self.interval_s)
@@ -75,7 +75,7 @@ class Footage:
         timing = [self.start_s, self.end_s, self.interval_s, names, *self.left_out_s]
         return [digest([contents, timing]), _is_reference_run()]
 
-    def stage(self, name: str, work_out: Callable[["Cook"], Arrays], *settings: object) -> Arrays:
+    def stage(self, name: str, work_out: Callable[[Cook], Arrays], *settings: object) -> Arrays:
         """What a stage works out from the cook, given the settings that it depends on."""
 
         def checked() -> Arrays:
@@ -92,7 +92,7 @@ class Footage:
         return self._done[key]
 
     def timed_stage(
-        self, name: str, work_out: Callable[["Cook"], object], *settings: object
+        self, name: str, work_out: Callable[[Cook], object], *settings: object
     ) -> list[tuple[float, Any]]:
         """A stage that gives a list of times, each with a JSON value."""
         stored = self.stage(
@@ -117,7 +117,7 @@ class Footage:
     def final_weights(self) -> Floats:
         return final_dish_weights(self.scan, self.window_scores)
 
-    def stretch(self, start_s: float, end_s: float) -> "Footage":
+    def stretch(self, start_s: float, end_s: float) -> Footage:
         """A part of the footage. It is not looked through again."""
         part = replace(self, start_s=start_s, end_s=end_s)
         part.files, part.cook = self.files, self.cook.between(start_s, end_s)
@@ -126,7 +126,7 @@ class Footage:
 
     @cached_property
     def scan(self) -> Scan:
-        def work_out(cook: "Cook") -> Arrays:
+        def work_out(cook: Cook) -> Arrays:
             from vnutri.selection.scanning import scan_cook
 
             return scan_cook(cook, self.progress, thorough=_is_reference_run()).to_arrays()

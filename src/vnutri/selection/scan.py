@@ -25,7 +25,7 @@ class Moments:
     part_weights: NDArray[np.float64]
     """(moments, parts): how much each holds, against the first."""
 
-    def among(self, is_kept: NDArray[np.bool_]) -> "Moments":
+    def among(self, is_kept: NDArray[np.bool_]) -> Moments:
         """Those of a scan that keeps only some of its frames."""
         own = {name: value[is_kept[self.frames]] for name, value in vars(self).items()}
         return Moments(**own | {"frames": (is_kept.cumsum() - 1)[own["frames"]]})
@@ -72,7 +72,7 @@ class Scan:
         both = self.embeddings + self.closest_views()
         return np.asarray(both / np.linalg.norm(both, axis=1, keepdims=True))
 
-    def between(self, start_s: float, end_s: float) -> "Scan":
+    def between(self, start_s: float, end_s: float) -> Scan:
         kept = (self.times_s >= start_s) & (self.times_s <= end_s)
         by_frame = ("times_s", "embeddings", "hand_embeddings", "sharpness", "is_photo")
         parts = {name: getattr(self, name)[kept] for name in by_frame}
@@ -91,7 +91,7 @@ class Scan:
         }
 
     @classmethod
-    def from_arrays(cls, arrays: Arrays) -> "Scan":
+    def from_arrays(cls, arrays: Arrays) -> Scan:
         fields: dict[str, Any] = {k: v if v.ndim else v.item() for k, v in arrays.items()}
         fields |= {
             name: arrays[name].astype(np.float32) for name in ("embeddings", "hand_embeddings")

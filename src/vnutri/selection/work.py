@@ -32,7 +32,7 @@ class WorkMaps:
     food: Floats
 
     @classmethod
-    def of(cls, encoded: Encoded, pictures: Sequence[NDArray[np.uint8]]) -> "WorkMaps":
+    def of(cls, encoded: Encoded, pictures: Sequence[NDArray[np.uint8]]) -> WorkMaps:
         sets = [prompts().sets[name] for name in _PATCH_SETS]
         logits = SHARPNESS * encoded.patch_similarity(np.concatenate(sets)).astype(float)
         by_set = np.split(logits, np.cumsum(list(map(len, sets)))[:-1], axis=-1)

@@ -36,7 +36,7 @@ def chosen(optional: Collection[str]) -> list[Source]:
     return [source for source in SOURCES if not source.is_optional or source.name in optional]
 
 
-def gather(case: Case, optional: Collection[str]) -> "Evidence":
+def gather(case: Case, optional: Collection[str]) -> Evidence:
     from vnutri.sources.evidence import Evidence
 
     evidence = Evidence()

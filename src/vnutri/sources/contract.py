@@ -16,12 +16,12 @@ if TYPE_CHECKING:
 class Case:
     """What the user gave."""
 
-    lexicon: "Lexicon"
-    footage: "Footage | None" = None
-    recipe: "WrittenRecipe | None" = None
+    lexicon: Lexicon
+    footage: Footage | None = None
+    recipe: WrittenRecipe | None = None
     dish: str | None = None
     """What the user calls it. It may be no food's name, such as "monday-dinner"."""
-    vlm: "VlmChoice | None" = None
+    vlm: VlmChoice | None = None
     recipe_notes: tuple[str, ...] = ()
     """Of a recipe that was looked for beside the footage: where it is from, or why it is unused."""
 
@@ -52,7 +52,7 @@ class Source:
     """The pretrained ones that it may use."""
     reads_subtitles: bool = False
 
-    def observe(self, case: Case, earlier: "Evidence") -> "Evidence":
+    def observe(self, case: Case, earlier: Evidence) -> Evidence:
         assert self.module is not None
         evidence: Evidence = import_module(self.module).observe(case, earlier)
         return evidence

@@ -62,7 +62,7 @@ class Evidence:
         prior |= {name: prior.get(name, 0.0) + probability} if name else {}
         return {dish: round(p, 4) for dish, p in prior.items()}
 
-    def then(self, later: "Evidence") -> "Evidence":
+    def then(self, later: Evidence) -> Evidence:
         """Lists add up. Of a single value, such as the title, the earlier one stands."""
         lists = ("observations", "ruled_out", "not_understood", "passed_over", "warnings")
         merged = {

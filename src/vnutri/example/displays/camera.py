@@ -42,7 +42,7 @@ def _fields() -> tuple[Rgb, Rgb]:
         layers.append(cv2.GaussianBlur(layer, (0, 0), sigma_px))
     light = np.dstack([np.max(layers, axis=0)] * 3)
     noise = random.normal(128, 24, (*light.shape[:2], 1)) + random.normal(0, 10, light.shape)
-    return light, noise.clip(0, 255).astype(np.uint8)
+    return light.astype(np.uint8), noise.clip(0, 255).astype(np.uint8)
 
 
 def photographed(pixels: Rgb, digit_h: float, contrast: float, random: Generator) -> Rgb:

@@ -4,7 +4,6 @@ import colorsys
 from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
-from typing import TypeVar
 
 import cv2
 import matplotlib
@@ -12,7 +11,6 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image, ImageDraw, ImageFont
 
-T = TypeVar("T")
 Mask = NDArray[np.float32]
 """(PANEL_H, PANEL_W) in 0..1."""
 Planes = NDArray[np.float32]
@@ -33,7 +31,7 @@ LABELS = (
 ).split("|")
 
 
-def pick(random: np.random.Generator, choices: Sequence[T]) -> T:
+def pick[T](random: np.random.Generator, choices: Sequence[T]) -> T:
     return choices[int(random.integers(len(choices)))]
 
 

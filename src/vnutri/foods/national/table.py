@@ -28,12 +28,12 @@ class TableRow:
     """The places of values that the table gives as less than a limit. They are half of it."""
 
     @classmethod
-    def of(cls, name: str, values: list[Value | None]) -> "TableRow":
+    def of(cls, name: str, values: list[Value | None]) -> TableRow:
         per_100g = tuple(v and round(v.amount / (2 if v.is_limit else 1), 6) for v in values)
         return cls(name, per_100g, frozenset(i for i, v in enumerate(values) if v and v.is_limit))
 
     @classmethod
-    def from_cells(cls, cells: list[str]) -> "TableRow":
+    def from_cells(cls, cells: list[str]) -> TableRow:
         values = [Value(float(c.lstrip("<")), c[0] == "<") if c else None for c in cells[1:]]
         return cls.of(cells[0], values)
 

@@ -35,7 +35,7 @@ class _Habits:
     gap: int
 
     @classmethod
-    def of(cls, lines: Sequence[Line]) -> "_Habits":
+    def of(cls, lines: Sequence[Line]) -> _Habits:
         measured = [line for line in lines if line.measures and _is_like_an_item(line)]
         items = measured or [line for line in lines if line.foods and _is_like_an_item(line)]
         chosen = set(map(id, items))

@@ -38,7 +38,7 @@ class Line:
     """Of the last line in the file that it was made from."""
 
     @classmethod
-    def of(cls, raw: str, lexicon: Lexicon, gap: int = 0) -> "Line":
+    def of(cls, raw: str, lexicon: Lexicon, gap: int = 0) -> Line:
         text = " ".join(
             _LINK.sub(lambda link: link[1] or "", " ".join(raw.split())[:_LONGEST_LINE]).split()
         )
@@ -55,7 +55,7 @@ class Line:
         indent, is_marked = len(raw) - len(raw.lstrip()), bool(hashes or emphasis)
         return cls(text, lexicon, gap, indent, bullet, bool(number), is_marked, len(raw.rstrip()))
 
-    def saying(self, text: str) -> "Line":
+    def saying(self, text: str) -> Line:
         return replace(self, text=text.strip())
 
     @cached_property

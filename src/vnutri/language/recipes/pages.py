@@ -6,7 +6,7 @@ import email.policy
 import re
 from collections.abc import Callable, Iterator
 from functools import partial
-from typing import Any, TypeVar
+from typing import Any
 
 from bs4 import BeautifulSoup
 from bs4.element import NavigableString
@@ -24,7 +24,6 @@ from vnutri.language.recipes.exports import (
 )
 from vnutri.language.recipes.outline import Outline, outline_text
 
-T = TypeVar("T")
 _NO_SITE = "https://saved.invalid/"
 _NOT_CONTENT = "script style noscript template nav footer aside svg button select head".split()
 _BLOCKS = "p div li tr br h1 h2 h3 h4 h5 h6 section dt dd ul ol table".split()
@@ -90,7 +89,7 @@ def _scraped(markup: str, address: str, lexicon: Lexicon) -> Outline | None:
     return None
 
 
-def _or_none(read: Callable[[], T]) -> T | None:
+def _or_none[T](read: Callable[[], T]) -> T | None:
     # A scraper fails in any way at all on a page that is not as it expects.
     with contextlib.suppress(Exception):
         return read()

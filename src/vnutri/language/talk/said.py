@@ -35,12 +35,12 @@ class Place:
         """Its own words, and the few before them."""
         return self.sentence.text[max(0, self.start - AT_ONCE) : self.end]
 
-    def follows(self, earlier: "Place", reach: int) -> bool:
+    def follows(self, earlier: Place, reach: int) -> bool:
         return (
             0 <= self.sentence.offset + self.start - earlier.sentence.offset - earlier.end <= reach
         )
 
-    def since(self, earlier: "Place") -> str:
+    def since(self, earlier: Place) -> str:
         """The words between the two, as far as they are in their own sentences."""
         if self.sentence is earlier.sentence:
             return self.sentence.text[earlier.end : self.start]
@@ -111,7 +111,7 @@ class Said(Spoken):
         self.item.remarks = [*self.item.remarks, *source.item.remarks]
         self.quote = f"{self.quote} … {source.quote}"
 
-    def again(self, where: Place, stated: list[Stated], times: float = 1.0) -> "Said":
+    def again(self, where: Place, stated: list[Stated], times: float = 1.0) -> Said:
         item = replace(self.item, stated=stated)
         return Said(
             where.sentence,

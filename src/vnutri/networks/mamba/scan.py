@@ -58,5 +58,5 @@ def selective_scan(
     kernels = import_module(f"{__package__}.scan_{'triton' if on_gpu else 'cpu'}")
     # Without Triton, copying to the CPU kernel saves thousands of small launches for each layer.
     inputs = [tensor if on_gpu else tensor.cpu() for tensor in (x, step, rate, write, read)]
-    out: Tensor = FusedScan.apply(kernels, reverse, *inputs)  # type: ignore[no-untyped-call]
+    out: Tensor = FusedScan.apply(kernels, reverse, *inputs)
     return out.to(x.device)

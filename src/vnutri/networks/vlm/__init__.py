@@ -18,7 +18,7 @@ USUAL_TIMEOUT_S, _LONGEST_TIMEOUT_S = 300.0, 3600.0
 
 
 class Vlm(Protocol):
-    def ask(self, picture: "Image.Image", question: str) -> str: ...
+    def ask(self, picture: Image.Image, question: str) -> str: ...
 
 
 @dataclass(frozen=True)
@@ -34,7 +34,7 @@ class VlmChoice:
     @classmethod
     def of(
         cls, name: str | None, model: str | None = None, timeout_s: float = USUAL_TIMEOUT_S
-    ) -> "VlmChoice | None":
+    ) -> VlmChoice | None:
         """None if none is named."""
         choice = cls(name.strip(), model, timeout_s) if name is not None else None
         if not 0 < timeout_s <= _LONGEST_TIMEOUT_S:
@@ -82,7 +82,7 @@ class VlmChoice:
 
         return label_of(self.name)
 
-    def open(self, progress: "Progress") -> Vlm:
+    def open(self, progress: Progress) -> Vlm:
         if self.is_server:
             from vnutri.networks.vlm.server import ServedVlm
 

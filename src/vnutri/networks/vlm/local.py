@@ -47,7 +47,7 @@ class LocalVlm:
                 f"{name}: not a vision-language model that can be loaded ({_first_line(error)})"
             ) from error
 
-    def ask(self, picture: "Image.Image", question: str) -> str:
+    def ask(self, picture: Image.Image, question: str) -> str:
         content = [{"type": "image"}, {"type": "text", "text": question}]
         try:
             prompt = self.processor.apply_chat_template(

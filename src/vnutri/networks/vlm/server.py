@@ -36,7 +36,7 @@ class ServedVlm:
     def __init__(self, address: str, model: str, timeout_s: float) -> None:
         self.url, self.model, self.timeout_s = chat_address(address), model, timeout_s
 
-    def ask(self, picture: "Image.Image", question: str) -> str:
+    def ask(self, picture: Image.Image, question: str) -> str:
         from vnutri.media.frame import to_jpeg
 
         image = f"data:image/jpeg;base64,{base64.b64encode(to_jpeg(picture, 90)).decode()}"

@@ -70,7 +70,7 @@ def measure(bench: Bench) -> Iterator[Result]:
         (found, video.allowed, video.is_held_out)
         for found, video in zip(runs["sight alone"], videos, strict=True)
     )
-    near = list(map(_final_is_near, runs["all sources"], labels))
+    near = list(map(_final_is_near, runs["all sources"], labels, strict=True))
     yield result("final frame within 2 s of the window", near, is_share=True, target="65%")
 
     for name in list(_RUNS)[1:]:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from functools import partial
 from itertools import pairwise
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -28,7 +28,6 @@ from vnutri.selection.footage import Footage
 from vnutri.sources import OPTIONAL
 from vnutri.sources.contract import Case
 
-T = TypeVar("T")
 _CONFIDENCE_BANDS = (0, 0.35, 0.5, 0.65, 0.8, 1)
 
 
@@ -101,7 +100,7 @@ class Bench:
     ) -> Estimate:
         return run(Request(Case(default_lexicon(), footage, dish=dish, vlm=self.vlm), sources))
 
-    def each(self, stage: str, items: Sequence[T]) -> Iterator[T]:
+    def each[T](self, stage: str, items: Sequence[T]) -> Iterator[T]:
         for done, item in enumerate(items):
             self.progress.update(stage, done, len(items))
             yield item

@@ -78,7 +78,7 @@ def _backbones(study: Study, names: Sequence[str]) -> str:
     return markdown_table(["Backbone", "Epoch", "Loss", *_ERRORS, "Paper"], rows)
 
 
-def methods_of(study: Study, number: int) -> dict[str, "Method"]:
+def methods_of(study: Study, number: int) -> dict[str, Method]:
     """A table's rows. Each is compared with the dish-only row before it."""
     from vnutri.research.paper.training.head import Method
 

@@ -44,7 +44,7 @@ class Overlays:
     @classmethod
     def find(
         cls, screens: Sequence[Screen], samples: Sequence[Screen], lexicon: Lexicon
-    ) -> "Overlays":
+    ) -> Overlays:
         """`samples` are whole pictures, spread evenly over the footage."""
         ticking = cls(_ticking(screens, lexicon), [], _scrolling([*screens, *samples]))
         steady = [

@@ -43,7 +43,7 @@ def observe(case: Case, _: Evidence) -> Evidence:
 
 
 def _read(footage: Footage) -> tuple[list[Screen], list[Screen]]:
-    def work_out(cook: "Cook") -> Arrays:
+    def work_out(cook: Cook) -> Arrays:
         from vnutri.sources.captions.screens import read_samples, read_screens
 
         screens = read_screens(cook, footage.scan, footage.progress)

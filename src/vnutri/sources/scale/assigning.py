@@ -55,7 +55,7 @@ def observe(case: Case, earlier: Evidence) -> Evidence:
 
 
 def scale_readings_of(footage: Footage) -> list[tuple[float, float]]:
-    def work_out(cook: "Cook") -> object:
+    def work_out(cook: Cook) -> object:
         from vnutri.sources.scale.watching import watch_scale
 
         return watch_scale(cook, footage.progress)

@@ -40,13 +40,13 @@ def family_of_food() -> np.ndarray:
 
 
 @cache
-def _into_families() -> "csr_array[np.float32]":
+def _into_families() -> csr_array[np.float32]:
     return csr_array((family_of_food()[:, None] == np.arange(len(families()))).astype(np.float32))
 
 
 def sum_by_family(by_food: Floats) -> Floats:
     """(..., visible foods) to (..., families)."""
-    flat = np.asarray(by_food.reshape(-1, by_food.shape[-1]) @ _into_families())
+    flat: Floats = np.asarray(by_food.reshape(-1, by_food.shape[-1]) @ _into_families())
     return flat.reshape(*by_food.shape[:-1], -1)
 
 

@@ -49,7 +49,7 @@ class Sightings:
     is_wide: bool
 
     @classmethod
-    def of(cls, scan: Scan) -> "Sightings":
+    def of(cls, scan: Scan) -> Sightings:
         moments = scan.moments
         has_food = food_in_view(scan)[moments.frames]
         # Of long footage, the best moment of each of so many stretches.

@@ -20,7 +20,7 @@ def observe(case: Case, _: Evidence) -> Evidence:
     if (footage := case.footage) is None:
         return Evidence()
 
-    def work_out(cook: "Cook") -> Arrays:
+    def work_out(cook: Cook) -> Arrays:
         from vnutri.sources.speech.listening import listen
 
         return {"json": np.array(json.dumps(vars(listen(cook, footage.progress))))}

@@ -34,7 +34,7 @@ def ask(footage: Footage, choice: VlmChoice) -> list[Answer]:
     final_s = footage.final_time_s
     process_s = [key.time_s for key in footage.keyframes if key.time_s != final_s]
 
-    def work_out(cook: "Cook") -> object:
+    def work_out(cook: Cook) -> object:
         vlm, progress = choice.open(footage.progress), footage.progress
         shown = [(f.time_s, f.picture(_PICTURE_PX), ["process"]) for f in cook.frames(process_s)]
         if final := next(cook.photos(), None) or next(cook.frames([final_s]), None):
