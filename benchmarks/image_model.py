@@ -17,7 +17,7 @@ from transformers import SiglipVisionModel
 
 from vnutri.media.cook import Cook
 from vnutri.networks.device import best_device
-from vnutri.networks.hub import SIGLIP
+from vnutri.networks.hub import SIGLIP, download
 from vnutri.networks.siglip import SIDE_PX, batch_size, embed_images
 
 PICTURES, PLAIN_BATCH = 256, 8
@@ -35,7 +35,8 @@ def timed(embed: Callable, pictures: list[np.ndarray], size: int) -> tuple[float
 def main(video: Path) -> None:
     cook = Cook([video])
     pictures = [frame.square(SIDE_PX) for frame in cook.every(cook.duration_s / PICTURES)]
-    model = SiglipVisionModel.from_pretrained(SIGLIP.fetch(), dtype=torch.float32)
+    folder = download(SIGLIP.name, [*SIGLIP.files, "config.json"], SIGLIP.revision)
+    model = SiglipVisionModel.from_pretrained(folder, dtype=torch.float32)
 
     def plain(batch: list[np.ndarray]) -> np.ndarray:
         pixels = torch.from_numpy(np.stack(batch)).to(model.device).permute(0, 3, 1, 2) / 127.5 - 1

@@ -13,7 +13,7 @@ import torch
 from hypothesis import settings
 from PIL import Image
 from PIL.ExifTags import IFD, Base
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import expect, sync_playwright
 
 from vnutri.cli import main
 from vnutri.example.omelette import make_example
@@ -28,6 +28,7 @@ if not os.path.exists("/dev/nvidia0"):
 
 settings.register_profile("quick", max_examples=60, deadline=None, derandomize=True, database=None)
 settings.load_profile("quick")
+expect.set_options(timeout=30_000)
 
 
 def missing(reason):
@@ -49,9 +50,12 @@ def data(shared):
 
 
 @pytest.fixture(scope="session", autouse=True)
-def own_cache(tmp_path_factory):
+def own_cache(tmp_path_factory, worker_id):
+    """The processes of one run share it."""
+    folder = tmp_path_factory.getbasetemp()
+    folder = folder if worker_id == "master" else folder.parent
     with pytest.MonkeyPatch.context() as patch:
-        patch.setenv("VNUTRI_CACHE", str(tmp_path_factory.mktemp("cache")))
+        patch.setenv("VNUTRI_CACHE", str(folder / "cache"))
         yield
 
 

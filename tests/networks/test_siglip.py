@@ -3,7 +3,7 @@ import torch
 from transformers import SiglipVisionModel
 
 from vnutri.media.cook import Cook
-from vnutri.networks.hub import SIGLIP
+from vnutri.networks.hub import SIGLIP, download
 from vnutri.networks.siglip import GRID, Encoded, embed_images, load_image_tower
 from vnutri.selection.prompts import prompts, texts_digest
 
@@ -12,7 +12,10 @@ from vnutri.selection.prompts import prompts, texts_digest
 def test_the_tower_matches_the_reference_implementation(example):
     pictures = [frame.square(224) for frame in Cook([example]).frames([1, 11])]
     pixels = torch.from_numpy(np.stack(pictures)).permute(0, 3, 1, 2) / 127.5 - 1
-    expected = SiglipVisionModel.from_pretrained(SIGLIP.name)(pixels).pooler_output
+    SIGLIP.fetch()
+    expected = SiglipVisionModel.from_pretrained(
+        download(SIGLIP.name, ["config.json"], SIGLIP.revision)
+    )(pixels).pooler_output
 
     exact = load_image_tower(torch.device("cpu"), torch.float32)(pixels)
     tuned = torch.from_numpy(embed_images(pictures))

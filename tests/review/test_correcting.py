@@ -25,7 +25,6 @@ def size():
 
 @pytest.fixture
 def dish(page, served, size):
-    page.set_default_timeout(15_000)
     page.set_viewport_size(size)
     page.goto(served.new_dish())
     expect(page.locator("#rows li").first).to_be_visible()

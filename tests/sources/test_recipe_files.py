@@ -158,7 +158,8 @@ def test_a_description_with_a_list_is_the_recipe(video, tmp_path, ending, conten
     assert described(video, saved(tmp_path, "2 eggs")) == (1, ["saved"], "")
     count, _, said = described(video, end_s=3)
     assert count == 0 and "only a part" in said
-    assert take_in(tmp_path, Library(tmp_path / "results"))[:2] == ([], [video])
+    drop = take_in(tmp_path, Library(tmp_path / "results"))
+    assert (drop.records, drop.media) == ([], [video])
 
 
 @pytest.mark.parametrize(

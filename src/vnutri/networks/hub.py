@@ -1,7 +1,7 @@
 """Pretrained models: fetched once from Hugging Face, then read from disk with no network."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -11,6 +11,7 @@ from safetensors import SafetensorError, safe_open
 from vnutri.common.errors import ModelError
 from vnutri.common.progress import Progress, Quiet
 
+_LONGEST_WAIT_S = 24 * 3600
 # Commits, so that a publisher's new upload cannot change a result.
 REVISIONS = {
     "google/siglip2-base-patch16-224": "75de2d55ec2d0b4efc50b3e9ad70dba96a7b2fa2",
@@ -45,18 +46,12 @@ class HubModel:
         return folder
 
     def _download(self, progress: Progress) -> Path:
-        from huggingface_hub import snapshot_download
-
         progress.say(
             f"Downloading {self.name} ({self.size_mb:,} MB, {self.purpose}) from huggingface.co. "
             "This happens once."
         )
         try:
-            folder = Path(
-                snapshot_download(
-                    self.name, revision=self.revision, allow_patterns=list(self.files)
-                )
-            )
+            folder = download(self.name, self.files, self.revision)
         except Exception as error:  # The hub client lets its HTTP library's own errors through.
             raise self._not_fetched(type(error).__name__) from error
         if not all((folder / file).is_file() for file in self.files):
@@ -68,6 +63,14 @@ class HubModel:
             f"{self.name}: the model could not be downloaded ({cause}); "
             "the first run needs a connection to huggingface.co"
         )
+
+
+def download(name: str, patterns: Sequence[str], revision: str | None = None) -> Path:
+    from huggingface_hub import constants, snapshot_download
+
+    # HF_HUB_ETAG_TIMEOUT may be set to years for a slow mirror, and over 24 days overflows a poll.
+    constants.HF_HUB_ETAG_TIMEOUT = min(constants.HF_HUB_ETAG_TIMEOUT, _LONGEST_WAIT_S)
+    return Path(snapshot_download(name, revision=revision, allow_patterns=list(patterns)))
 
 
 def _require_whole(path: Path) -> None:

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 from vnutri.common.cache import content_key, digest
 from vnutri.common.errors import InputError, MissingExtraError, ModelError
 from vnutri.common.progress import Progress
+from vnutri.networks.hub import download
 
 if TYPE_CHECKING:
     from PIL import Image
@@ -71,7 +72,7 @@ def _fetch(name: str, progress: Progress) -> Path:
             return folder
     progress.say(f"Downloading {name} from huggingface.co. This happens once.")
     try:
-        return Path(snapshot_download(name, allow_patterns=_FILES))
+        return download(name, _FILES)
     except Exception as error:  # The hub client lets its HTTP library's own errors through.
         raise ModelError(
             f"{name}: the model could not be downloaded ({type(error).__name__}); check its name, "
