@@ -100,8 +100,8 @@ def test_quick_commands_load_nothing_heavy(run, example, tmp_path):
 
 
 def test_a_run_opens_no_connection_once_the_models_are_there(run, goulash):
-    run("estimate", goulash)
-    loaded = modules_of("estimate", goulash, "--no-cache", "--to", "8")
+    run("estimate", goulash, "--to", "3")
+    loaded = modules_of("estimate", goulash, "--no-cache", "--to", "3")
     assert "ctranslate2" in loaded and "vnutri.research" not in loaded
 
 

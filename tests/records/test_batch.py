@@ -21,7 +21,7 @@ def table_of(path):
 @pytest.fixture
 def manifest(tmp_path, example):
     shutil.copy(example, tmp_path)
-    lines = [f"p{n};example.mp4;0:{n:02};0:13;2" for n in (8, 9, 10)]
+    lines = [f"p{n};example.mp4;0:{n:02};0:13;2" for n in (9, 10, 11)]
     (tmp_path / "list.csv").write_text("\n".join(["Participant;Files;From;To;Servings", *lines]))
     return tmp_path / "list.csv"
 
@@ -83,7 +83,7 @@ def test_a_killed_batch_ends_as_an_undisturbed_one(run, manifest, tmp_path):
 
 
 def test_ray_gives_the_same_results(run, isolated, manifest, tmp_path):
-    manifest.write_text(manifest.read_text().replace("0:08", "0:11").replace("0:09", "0:12"))
+    manifest.write_text(manifest.read_text().replace("0:09", "0:12"))
     run("batch", manifest, "--out", tmp_path / "one")
     command = ["batch", manifest, "--out", tmp_path / "ray", "--ray", "local", "--no-cache"]
     _, addresses = isolated("-m", "vnutri", *command)
