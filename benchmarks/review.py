@@ -38,6 +38,7 @@ def measure(page: Page, address: str, count: int) -> None:
         "(n) => document.querySelector('#count')?.textContent.includes(n)", arg=f"{count:,} left"
     )
     print(f"{count} results open in {time.perf_counter() - started:.2f} s")
+    page.fill("#filter", "forty")
     page.get_by_text("forty").first.click()
     page.wait_for_selector("#rows input")
     times_ms = [page.evaluate(CORRECT, grams) for grams in range(100, 130)]
