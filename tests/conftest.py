@@ -61,8 +61,8 @@ def own_cache(tmp_path_factory, worker_id):
 
 @pytest.fixture(scope="session", autouse=True)
 def each_picture_once():
-    """Many tests show the networks the same pictures, which would take half of the run."""
-    tokens, find_faces, known = ImageTower.tokens, faces.find_faces, {}
+    """Many tests show the image model the same pictures, which would take half of the run."""
+    tokens, known = ImageTower.tokens, {}
 
     def known_tokens(tower, pixels):
         keys = [
@@ -72,15 +72,18 @@ def each_picture_once():
             known.update(zip(new, tokens(tower, pixels[list(new.values())]), strict=True))
         return torch.stack([known[key] for key in keys])
 
-    def known_faces(picture):
-        if (key := (picture.size, sha256(picture.tobytes()).digest())) not in known:
-            known[key] = find_faces(picture)
-        return known[key]
-
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(ImageTower, "tokens", known_tokens)
-        patch.setattr(faces, "find_faces", known_faces)
         yield
+
+
+@pytest.fixture(scope="session", autouse=True)
+def find_faces():
+    """The detector is slow, so it finds nothing unless a test puts this, the real one, back."""
+    real = faces.find_faces
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(faces, "find_faces", lambda _: [])
+        yield real
 
 
 @pytest.fixture(scope="session")

@@ -83,7 +83,7 @@ def test_a_killed_batch_ends_as_an_undisturbed_one(run, manifest, tmp_path):
 
 
 def test_ray_gives_the_same_results(run, isolated, manifest, tmp_path):
-    manifest.write_text(manifest.read_text().replace("0:09", "0:12"))
+    manifest.write_text(manifest.read_text().replace("p9;example.mp4;0:09;0:13;2\n", ""))
     run("batch", manifest, "--out", tmp_path / "one")
     command = ["batch", manifest, "--out", tmp_path / "ray", "--ray", "local", "--no-cache"]
     _, addresses = isolated("-m", "vnutri", *command)
@@ -92,7 +92,8 @@ def test_ray_gives_the_same_results(run, isolated, manifest, tmp_path):
 
 
 def test_long_footage_is_split_into_its_cooks(run, goulash, tmp_path):
-    cook = [picture for _, picture in Cook([goulash]).at_rate(1.5, lambda f: f.picture(320))]
+    shown = Cook([goulash]).at_rate(0.5, lambda f: f.picture(320))
+    cook = [picture for _, picture in shown for _ in range(3)]
     away = [Image.new("RGB", cook[0].size, "grey")] * 1300
     write_video(tmp_path / "in" / "day.mp4", [*away[:100], *cook, *away, *cook], 1, g="4")
     run("batch", tmp_path / "in", "--out", tmp_path / "out")

@@ -27,7 +27,10 @@ def detail(picture, box):
     return np.abs(np.diff(np.asarray(part, float), 2, axis=0)).mean()
 
 
-def test_faces_are_blurred_in_reports_and_in_stored_stills(run, portrait, tmp_path):
+def test_faces_are_blurred_in_reports_and_in_stored_stills(
+    run, portrait, tmp_path, monkeypatch, find_faces
+):
+    monkeypatch.setattr(faces, "find_faces", find_faces)
     picture, box = portrait
     picture.save(tmp_path / "cook.png")
     run("estimate", tmp_path / "cook.png", "--report", tmp_path / "cook.html")

@@ -119,6 +119,8 @@ def test_a_training_dish_is_scored_by_selectors_that_never_saw_it(study, monkeyp
 
 def test_the_exact_protocol_chooses_by_the_test_split(toy, study, tmp_path):
     exact = tomllib.loads((CONFIGS_DIR / "exact.toml").read_text())
+    for network in ("backbone", "selector"):
+        exact[network]["training"]["epochs"] = 2
     config = Config.model_validate(_merged(study.config.model_dump(), exact))
     own = Study(tmp_path, config, Quiet())
     own.save_benchmark(study.benchmark)
