@@ -163,10 +163,6 @@ def launch_firefox(playwright, downloads):
         proxy |= {scheme: "127.0.0.1", f"{scheme}_port": 9}
     settings = {f"network.proxy.{name}": value for name, value in proxy.items()}
     settings |= {"network.dns.disabled": True, "network.trr.mode": 5}
-    # It asks the kernel for its route to these.
-    settings |= {
-        f"network.netlink.route.check.IPv{v}": to for v, to in ((4, "127.0.0.1"), (6, "::1"))
-    }
     return playwright.firefox.launch(
         channel="moz-firefox",
         executable_path=path,
