@@ -2,7 +2,6 @@
 
 import csv
 import json
-import shutil
 import subprocess
 import sys
 import tomllib
@@ -41,11 +40,9 @@ def study(toy):
     study = Study(toy / "work", load_config(str(toy / "small.toml")), Quiet())
     study.save_benchmark(build_benchmark(toy / "data" / "hd-epic"))
     train_backbone(study, "toy", toy / "data" / "nutrition5k")
-    for fold in study.folds:
+    for fold in (*study.folds, "all"):
         for task in ("addition", "final"):
             train_fold_selector(study, task, fold)
-    for task in ("addition", "final"):  # Training these too would show nothing new.
-        shutil.copytree(study.selector_dir(task, "0"), study.selector_dir(task, "all"))
     return study
 
 

@@ -42,15 +42,13 @@ def test_a_close_look_is_square_inside_the_picture_and_smaller_for_far_hands():
 
 
 def test_a_fruit_salad_from_glasses_in_portrait(cooks):
-    found = vnutri.estimate(
-        cooks / "videos" / "wearable_fruit_salad.mp4", sources=(), start_s=60, end_s=150
-    )
+    found = vnutri.estimate(cooks / "videos" / "wearable_fruit_salad.mp4", sources=(), start_s=60)
     assert {"apple", "grape", "orange"} <= names(found) and len(names(found)) <= 5
 
 
 def test_reading_a_pizza_box_is_no_cook(cooks):
     video = cooks / "videos" / "freezer_and_pizza_box.mp4"
-    found = vnutri.estimate(video, sources=["caption"], end_s=25)
+    found = vnutri.estimate(video, sources=["caption"], end_s=60)
     assert found.total is None and "Nothing seems to be cooked" in found.warnings[0]
 
 
