@@ -20,11 +20,6 @@ from vnutri.sources.captions.lines import caption_text
 LOOK_ONLY = ("--without", "scale", "--without", "caption")
 
 
-@pytest.fixture(autouse=True)
-def no_faces(monkeypatch):
-    monkeypatch.setattr("vnutri.networks.faces.blur_faces", lambda picture: picture)
-
-
 def dishes(out):
     return [line.split(",")[1] for line in (out / "summary.csv").read_text().splitlines()[1:]]
 

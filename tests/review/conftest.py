@@ -15,7 +15,6 @@ from vnutri.common.progress import Quiet
 from vnutri.estimation.findings import Findings
 from vnutri.estimation.itemised.itemise import itemise
 from vnutri.foods.amount import Amount
-from vnutri.media.frame import to_jpeg
 from vnutri.records import stills
 from vnutri.records.pictures import take_pictures
 from vnutri.records.results import Record, save_result
@@ -85,5 +84,4 @@ def served(tmp_path_factory, lexicon, clip, serve):
 
     with pytest.MonkeyPatch.context() as patch, serve(folder) as address:
         patch.setattr(stills, "_can_find_faces", lambda: True)
-        patch.setattr(stills, "_still", lambda p: to_jpeg(p, comment=stills._BLURRED_MARK))
         yield SimpleNamespace(folder=folder, address=address, new_dish=new_dish)
